@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench build oracle clean
+
+run: build
+	$(BIN)/logic query kb/family.pl "ancestor(tom, X)"
+
+test: build oracle
+	$(BIN)/pytest -q -n auto
+
+check: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: build oracle
+	$(BIN)/python -m bench
+
+# A stale extension module would shadow its edited source, so everything builds first.
+build: .venv/installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
+
+.venv/installed: requirements-dev.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+# SWI-Prolog checks the tests and is the peer of the benchmarks. The product never needs it.
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+oracle:
+	@command -v swipl >/dev/null || { command -v brew >/dev/null && brew install swi-prolog; } \
+	  || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq swi-prolog-nox; }
+
+clean:
+	rm -rf build dist .venv *.egg-info
+	find logic -name '*.so' -delete

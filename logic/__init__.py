@@ -1,0 +1,1 @@
+"""A Prolog and Datalog engine for Python."""

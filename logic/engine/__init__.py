@@ -1,0 +1,1 @@
+"""The compiler, the machine and the clause store."""

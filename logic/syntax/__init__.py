@@ -1,0 +1,1 @@
+"""Prolog text and the Python values that stand for terms."""

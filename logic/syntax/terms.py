@@ -1,0 +1,129 @@
+"""Prolog terms as Python values.
+
+| Prolog | Python |
+|---|---|
+| atom | `str` |
+| string | `String` |
+| integer, float, rational | `int`, `float`, `Fraction` |
+| proper list, `[]` included | `list` |
+| variable | `Var` |
+| compound, partial lists included | `Term` |
+
+Any other object stands for itself. These values are never cyclic, but may be nested a million
+deep, so nothing here recurses.
+"""
+
+from typing import Any
+
+import cython
+
+LIST_FUNCTOR = "[|]"
+
+
+class String(str):
+    """A Prolog string, as opposed to an atom."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"String({str.__repr__(self)})"
+
+
+@cython.final
+@cython.cclass
+class Var:
+    """An unbound variable. It equals only itself; the name is for display."""
+
+    name: str
+
+    def __init__(self, name: str = "_") -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"Var({self.name!r})"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Var, (self.name,)
+
+
+@cython.final
+@cython.cclass
+class Term:
+    """A compound term: `Term("point", 1, 2)` is `point(1, 2)`."""
+
+    name: str
+    args: tuple[Any, ...]
+
+    __match_args__ = ("name", "args")
+
+    def __init__(self, name: str, *args: Any) -> None:
+        self.name = name
+        self.args = args
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Term):
+            return NotImplemented
+        pairs: list[tuple[Any, Any]] = [(self, other)]
+        while pairs:
+            left, right = pairs.pop()
+            if left is right:
+                continue
+            if isinstance(left, Term) and isinstance(right, Term):
+                if left.name != right.name or len(left.args) != len(right.args):
+                    return False
+                pairs.extend(zip(left.args, right.args, strict=True))
+            elif isinstance(left, list) and isinstance(right, list):
+                if len(left) != len(right):
+                    return False
+                pairs.extend(zip(left, right, strict=True))
+            elif left != right:
+                return False
+        return True
+
+    def __hash__(self) -> int:
+        leaves: list[Any] = []
+        pending: list[Any] = [self]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Term):
+                leaves.append(part.name)
+                pending.extend(part.args)
+            elif isinstance(part, list):
+                pending.extend(part)
+            else:
+                leaves.append(part)
+        return hash(tuple(leaves))
+
+    def __repr__(self) -> str:
+        return f"Term({', '.join(map(repr, (self.name, *self.args)))})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.name, *self.args)
+
+
+@cython.ccall
+def compound(name: str, args: tuple[Any, ...]) -> Term:
+    """`Term(name, *args)` without the cost of a Python call."""
+    term: Term = Term.__new__(Term)
+    term.name = name
+    term.args = args
+    return term
+
+
+@cython.ccall
+def is_compound(term: object, name: str, arity: cython.Py_ssize_t) -> cython.bint:
+    """Whether the term has this name and arity."""
+    return isinstance(term, Term) and len(term.args) == arity and term.name == name
+
+
+@cython.ccall
+def prepend(items: list[Any], tail: object) -> Any:
+    """The list `[Items...|Tail]`: a Python list if it is proper, or else a chain of terms."""
+    if type(tail) is list:
+        return items + tail
+    for item in reversed(items):
+        tail = compound(LIST_FUNCTOR, (item, tail))
+    return tail

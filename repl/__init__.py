@@ -1,0 +1,1 @@
+"""All that talks to a terminal: the command line and the shell."""

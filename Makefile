@@ -16,6 +16,7 @@ check: build
 	$(BIN)/lint-imports
 
 bench: build oracle
+	$(BIN)/pip install --quiet --requirement bench/requirements.txt
 	$(BIN)/python -m bench
 
 # A stale extension module would shadow its edited source, so everything builds first.

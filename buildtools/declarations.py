@@ -237,8 +237,8 @@ class Literals(ast.NodeTransformer):
 
 
 def literal(value: int) -> str:
-    """Without the suffix, Cython takes a literal past 32 bits for a Python object."""
-    return f"({value}{'' if abs(value) < 2**31 else 'LL'})"
+    """Without the cast, Cython takes a literal past 32 bits for a Python object."""
+    return f"({value})" if abs(value) < 2**31 else f"cython.cast(cython.longlong, {value})"
 
 
 def stage(package: Path, staging: Path) -> dict[str, Path]:

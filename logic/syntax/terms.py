@@ -18,6 +18,7 @@ from typing import Any
 import cython
 
 LIST_FUNCTOR = "[|]"
+_NOTHING = object()
 
 
 class String(str):
@@ -97,11 +98,60 @@ class Term:
                 leaves.append(part)
         return hash(tuple(leaves))
 
+    def __str__(self) -> str:
+        """The term as `writeq/1` prints it."""
+        from logic.syntax.writer import write_term
+
+        return write_term(self, quoted=True, numbervars=True)
+
     def __repr__(self) -> str:
-        return f"Term({', '.join(map(repr, (self.name, *self.args)))})"
+        pieces: list[str] = []
+        pending: list[tuple[str, Any]] = [("", self)]
+        while pending:
+            before, part = pending.pop()
+            pieces.append(before)
+            if isinstance(part, Term):
+                pieces.append(f"Term({part.name!r}")
+                pending.append((")", _NOTHING))
+                pending.extend([(", ", argument) for argument in reversed(part.args)])
+            elif type(part) is list and part:
+                pending.append(("]", _NOTHING))
+                pending.extend([(", ", item) for item in part[:0:-1]])
+                pending.append(("[", part[0]))
+            elif part is not _NOTHING:
+                pieces.append(repr(part))
+        return "".join(pieces)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Term, (self.name, *self.args)
+        """Pickle recurses, so it is given the term's parts in a flat list, parents first."""
+        parts: list[Any] = []
+        sizes: list[int] = []
+        pending: list[Any] = [self]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Term):
+                parts.append(part.name)
+                sizes.append(len(part.args))
+                pending.extend(part.args)
+            elif type(part) is list:
+                parts.append(None)
+                sizes.append(len(part))
+                pending.extend(part)
+            else:
+                parts.append(part)
+                sizes.append(-1)
+        return _unflatten, (parts, sizes)
+
+
+def _unflatten(parts: list[Any], sizes: list[int]) -> Any:
+    built: list[Any] = []
+    for part, size in zip(reversed(parts), reversed(sizes), strict=True):
+        if size >= 0:
+            items = built[len(built) - size :]
+            del built[len(built) - size :]
+            part = items if part is None else compound(part, tuple(items))
+        built.append(part)
+    return built[0]
 
 
 @cython.ccall

@@ -1,0 +1,94 @@
+"""The digits of the numeric `format/2` directives."""
+
+from fractions import Fraction
+from typing import Any
+
+import cython
+
+WORD_LIMIT = 1 << 63
+
+
+def _digits(magnitude: Any, radix: int = 10) -> str:
+    """Python's own conversion refuses long integers, and knows few radixes."""
+    if radix == 10 and magnitude < WORD_LIMIT:
+        return str(magnitude)
+    if radix == 16:
+        return f"{magnitude:x}"
+    if radix == 8:
+        return f"{magnitude:o}"
+    if radix == 2:
+        return f"{magnitude:b}"
+    import gmpy2
+
+    return str(gmpy2.mpz(magnitude).digits(radix))
+
+
+@cython.cfunc
+def _grouped(digits: str, size: cython.Py_ssize_t, separator: str) -> str:
+    if size == 0 or len(digits) <= size:
+        return digits
+    first: cython.Py_ssize_t = (len(digits) - 1) % size + 1
+    groups = [digits[:first]]
+    while first < len(digits):
+        groups.append(digits[first : first + size])
+        first += size
+    return separator.join(groups)
+
+
+@cython.ccall
+def decimal_text(
+    value: Any, decimals: cython.Py_ssize_t, group: cython.Py_ssize_t, separator: str
+) -> str:
+    """An integer with a point before its last decimals, and the digits before that in groups."""
+    digits: str = _digits(abs(value))
+    fraction = ""
+    if decimals:
+        digits = digits.rjust(decimals + 1, "0")
+        digits, fraction = digits[:-decimals], "." + digits[-decimals:]
+    return ("-" if value < 0 else "") + _grouped(digits, group, separator) + fraction
+
+
+@cython.ccall
+def radix_text(value: Any, radix: cython.Py_ssize_t) -> str:
+    return ("-" if value < 0 else "") + _digits(abs(value), radix)
+
+
+@cython.ccall
+def float_text(value: Any, style: str, precision: cython.Py_ssize_t) -> str:
+    """A number in one of C's styles `e`, `f`, `g`, `E` and `G`.
+
+    Rationals and integers wider than a machine word are exact, with halves rounded away from zero.
+    """
+    if type(value) is float or (type(value) is int and -WORD_LIMIT <= value < WORD_LIMIT):
+        return format(float(value), f".{precision}{style}")
+    magnitude = abs(Fraction(value))
+    if style == "f":
+        text = _fixed(magnitude, precision)
+    elif style in "eE":
+        mantissa, exponent = _scientific(magnitude, precision)
+        text = f"{mantissa}{style}{exponent:+03d}"
+    else:
+        text = _general(magnitude, max(precision, 1), "e" if style == "g" else "E")
+    return "-" + text if value < 0 else text
+
+
+def _fixed(magnitude: Fraction, decimals: int) -> str:
+    return decimal_text(int(magnitude * 10**decimals + Fraction(1, 2)), decimals, 0, "")
+
+
+def _scientific(magnitude: Fraction, decimals: int) -> tuple[str, int]:
+    exponent = len(_digits(magnitude.numerator)) - len(_digits(magnitude.denominator))
+    if magnitude < Fraction(10) ** exponent:
+        exponent -= 1
+    mantissa = _fixed(magnitude / Fraction(10) ** exponent, decimals)
+    if mantissa.startswith("10"):
+        return _fixed(Fraction(1), decimals), exponent + 1
+    return mantissa, exponent
+
+
+def _general(magnitude: Fraction, significant: int, letter: str) -> str:
+    text, exponent = _scientific(magnitude, significant - 1)
+    suffix = f"{letter}{exponent:+03d}"
+    if -4 <= exponent < significant:
+        text, suffix = _fixed(magnitude, significant - 1 - exponent), ""
+    return (text.rstrip("0").rstrip(".") if "." in text else text) + suffix

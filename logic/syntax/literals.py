@@ -31,7 +31,7 @@ def integer(token: str, offset: int) -> int:
 
 def radix(token: str, offset: int) -> int:
     prefix, quote, digits = token.partition("'")
-    base = int(prefix[-2:]) if quote else RADIXES[token[:2]]
+    base = int(prefix) if quote else RADIXES[token[:2]]
     digits = digits if quote else token[2:]
     message = f"expected only digits of base {base} in this number"
     if not digits[:1].isalnum() or int(digits[0], 36) >= base:
@@ -52,12 +52,12 @@ def rational(token: str, offset: int) -> Any:
 
 
 def real(token: str, offset: int) -> float:
-    if token.endswith(("Inf", "NaN")):
-        infinite = token.endswith("Inf")
-        if token.startswith("1.") and (infinite or float(token[:-3]) > 1):
-            return math.inf if infinite else math.nan
-        message = "write infinity as 1.0Inf and not-a-number as 1.5NaN"
-        raise ReadError("numeric constant out of range", message, offset)
+    if token.endswith("Inf"):
+        return math.inf
+    if token.endswith("NaN"):
+        if not 1 < float(token[:-3]) < 2:
+            raise ReadError("numeric constant out of range", "write NaN as 1.5NaN", offset)
+        return math.nan
     value = float(token)
     if value == math.inf:
         raise ReadError("float_overflow", "this number is too large for a float", offset)

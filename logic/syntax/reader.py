@@ -360,7 +360,7 @@ class Reader:
         if self._is_empty():
             return False
         operator: Operator = self._pending[-1]
-        if operator.priority > limit:
+        if operator.priority >= limit:
             return False
         if operator.fixity == PREFIX:
             self._operand(operator.name)
@@ -376,7 +376,7 @@ class Reader:
     @cython.cfunc
     def _finish(self, mark: cython.Py_UCS4) -> cython.void:
         """Reduce the current argument, which ends at `mark`, to one operand."""
-        if self._reduce(MAX_PRIORITY):
+        if self._reduce(MAX_PRIORITY + 1):
             return
         if self._is_empty():
             self._refuse(mark)
@@ -420,7 +420,9 @@ class Reader:
                 self._after_operand = False
                 if mark == "|":
                     self._bracket.kind = TAIL
-            elif not self._operator("," if mark == "," else "|"):
+            elif not (
+                self._operator(",") if mark == "," else self._after_operand and self._operator("|")
+            ):
                 self._refuse(mark)
         elif (
             (mark == ")" and kind in (ARGUMENTS, PARENTHESES))

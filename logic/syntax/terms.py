@@ -177,3 +177,18 @@ def prepend(items: list[Any], tail: object) -> Any:
     for item in reversed(items):
         tail = compound(LIST_FUNCTOR, (item, tail))
     return tail
+
+
+def variable_counts(term: object) -> dict[Var, int]:
+    """How often each variable occurs, in order of first occurrence."""
+    counts: dict[Any, Any] = {}
+    pending: list[Any] = [term]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Var):
+            counts[part] = counts.get(part, 0) + 1
+        elif isinstance(part, Term):
+            pending.extend(part.args[::-1])
+        elif isinstance(part, list):
+            pending.extend(part[::-1])
+    return counts

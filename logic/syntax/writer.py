@@ -37,7 +37,6 @@ CLOSING: Final = 4
 PLAIN: Final = 0
 PREFIX_OPERATOR: Final = 1
 MINUS_SIGN: Final = 2
-SPACED_OPERATOR: Final = 3
 
 # Python can be set to refuse to print larger integers, and is quadratic on them.
 SHORT_BITS: Final = 2000
@@ -86,6 +85,12 @@ def _shape(character: cython.Py_UCS4) -> cython.Py_UCS4:
     if character < "\x80":
         return character
     return tokens.shape(character)
+
+
+@cython.cfunc
+def _is_wide(name: str) -> cython.bint:
+    """Whether the atom reaches beyond Latin-1, which SWI-Prolog's writer treats apart."""
+    return not name.isascii() and max(name) > "ÿ"
 
 
 @cython.cfunc
@@ -183,6 +188,7 @@ class _Writer:
     max_depth: cython.Py_ssize_t
     comma: str
     portray: Any
+    variable_names: dict[Var, str] | None
     float_format: Any
     pieces: list[str]
     frames: list[Any]
@@ -197,7 +203,7 @@ class _Writer:
         first: cython.Py_UCS4 = _shape(text[0])
         last: cython.Py_UCS4 = self.last
         spaced: cython.bint
-        if self.after == SPACED_OPERATOR or (self.after != PLAIN and first in "({"):
+        if self.after != PLAIN and first in "({":
             spaced = True
         elif is_alphanumeric(first):
             spaced = is_alphanumeric(last) or (self.after == MINUS_SIGN and "0" <= first <= "9")
@@ -228,9 +234,17 @@ class _Writer:
 
     @cython.cfunc
     def atom(self, name: str) -> cython.bint:
-        if not self.quoted or (_is_bare(name) and not (self.quote_non_ascii and max(name) > "ÿ")):
+        if not self.quoted or (_is_bare(name) and not (self.quote_non_ascii and _is_wide(name))):
             return self.token(name)
         return self.token(self.enquote(name, "'"))
+
+    @cython.cfunc
+    def string(self, text: str) -> cython.void:
+        if self.quoted:
+            self.token(self.enquote(text, self.string_quote))
+        elif text:
+            self.mark(text)
+            self.last = _shape(text[len(text) - 1])
 
     @cython.cfunc
     def push(self, kind: cython.int, parts: object, depth: cython.Py_ssize_t) -> _Frame:
@@ -271,9 +285,10 @@ class _Writer:
             self.begin_list(term, depth)
         elif type(term) is Var:
             variable: Var = term
-            self.token(variable.name)
+            names = self.variable_names
+            self.token(variable.name if names is None else names.get(variable, variable.name))
         elif isinstance(term, String):
-            self.token(self.enquote(str(term), self.string_quote) if self.quoted else str(term))
+            self.string(str(term))
         elif isinstance(term, float):
             self.token(self.float_format(term) if self.float_format else _format_float(term))
         elif isinstance(term, str):
@@ -417,8 +432,8 @@ class _Writer:
             self.mark(self.comma)
         elif name == "|":
             self.mark(self.comma.replace(",", "|"))
-        elif self.atom(name):
-            self.after = SPACED_OPERATOR
+        elif self.atom(name) and not _is_wide(name):
+            self.mark(" ")
         self.begin(operands[index], operator.right, frame.depth, True)
 
 
@@ -451,12 +466,14 @@ def write_term(
     back_quotes: str = "codes",
     fullstop: bool = False,
     nl: bool = False,
+    variable_names: dict[Var, str] | None = None,
     preceding: str = "",
     float_format: Callable[[float], str] | None = None,
     portray: Callable[[Any], str | None] | None = None,
 ) -> str:
     """The text of a term. The options are those of `write_term/2`, and:
 
+    - `variable_names` renames variables, which otherwise print their own names;
     - `preceding` is text already written, which the first token must not fuse with;
     - `float_format` gives the text of each float;
     - `portray` is offered each subterm but a variable, and gives its text or None.
@@ -476,6 +493,7 @@ def write_term(
     writer.max_depth = min(max_depth, 1 << 62)
     writer.comma = ", " if spacing == "next_argument" else ","
     writer.portray = portray
+    writer.variable_names = variable_names
     writer.float_format = float_format
     writer.pieces = []
     writer.frames = []

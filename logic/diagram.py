@@ -14,9 +14,14 @@ FONT = {"fontname": "Helvetica", "fontsize": 11}
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 
 
+def printable(text: str) -> str:
+    """The text with its control characters spelled out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def quoted(value: object) -> str:
-    """A DOT string that displays as `str(value)`, with unprintable characters spelled out."""
-    text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(value))
+    """A DOT string that displays as `str(value)`."""
+    text = "\n".join(map(printable, str(value).split("\n")))
     return f'"{text.translate(ESCAPES)}"'
 
 

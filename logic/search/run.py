@@ -1,0 +1,156 @@
+"""What every search does alike, for proofs and state spaces: it moves nodes on and off a frontier,
+counts its work, tells an observer, and stops when a budget is spent."""
+
+import sys
+from collections.abc import Iterable
+from math import inf
+from typing import Any, Final
+
+import cython
+
+from logic.engine.errors import BudgetExceeded, resource_error
+from logic.search.frontiers import DROPPED, SELECTED, WAITING, Adapter, Node, Ordering
+from logic.search.protocol import Event, Observer, Statistics, now
+
+DEFAULT_MEMORY: Final = 1 << 30
+
+
+@cython.cclass
+class Run:
+    """The accounts of one search. Its clock runs only between `resume` and `pause`."""
+
+    expanded: cython.longlong
+    generated: cython.longlong
+    waiting: cython.Py_ssize_t
+    largest_frontier: cython.Py_ssize_t
+    exhaustive: cython.bint
+    observer: Any
+    frontier: Any
+    _ordering: Ordering
+    _steps: cython.longlong
+    _timeout: cython.double
+    _memory: cython.double
+    _seconds: cython.double
+    _resumed: cython.double
+
+    def __init__(
+        self,
+        steps: int | None = None,
+        timeout: float | None = None,
+        memory: int | None = DEFAULT_MEMORY,
+        observer: Observer | None = None,
+    ) -> None:
+        for name, budget in (("steps", steps), ("timeout", timeout), ("memory", memory)):
+            if budget is not None and not budget >= 0:
+                raise ValueError(f"{name} must be 0 or more, not {budget}")
+        self._steps = sys.maxsize if steps is None else int(min(steps, sys.maxsize))
+        self._timeout = inf if timeout is None else timeout
+        self._memory = inf if memory is None else memory
+        self.observer = observer
+        self.frontier = None
+        self.expanded = self.generated = self.waiting = self.largest_frontier = 0
+        self.exhaustive = True
+        self._seconds = 0
+        self._resumed = now()
+
+    def statistics(self) -> Statistics:
+        return Statistics(
+            self.expanded, self.generated, self.largest_frontier, self._seconds, self.exhaustive
+        )
+
+    def resume(self) -> None:
+        self._resumed = now()
+
+    def pause(self) -> None:
+        self._seconds += now() - self._resumed
+
+    @cython.ccall
+    def use(self, frontier: Any) -> cython.void:
+        """Search on this frontier from now on."""
+        self.frontier = frontier
+        self._ordering = frontier if isinstance(frontier, Ordering) else Adapter(frontier)
+
+    @cython.ccall
+    def tell(self, kind: Any, node: Node | None, detail: Any) -> cython.void:
+        if self.observer is not None:
+            in_order = self.frontier if isinstance(self.frontier, Iterable) else None
+            self.observer(Event(kind, node, detail, in_order))
+
+    @cython.cfunc
+    def count_step(self) -> cython.void:
+        if self.expanded >= self._steps:
+            raise BudgetExceeded(f"the budget of {self._steps} steps is spent")
+        self.expanded += 1
+
+    @cython.cfunc
+    def check_time(self) -> cython.void:
+        """Also lets Ctrl-C through, which compiled code would otherwise hold back."""
+        if self._seconds + now() - self._resumed > self._timeout:
+            raise BudgetExceeded(f"the budget of {self._timeout:g} seconds is spent")
+
+    @cython.cfunc
+    def check_memory(self, size: cython.double) -> cython.void:
+        if size > self._memory:
+            raise resource_error("frontier_memory")
+
+    @cython.ccall
+    def admit(self, nodes: list[Any]) -> cython.void:
+        """Count the nodes as waiting."""
+        node: Node
+        for node in nodes:
+            node._status = WAITING
+            if self.observer is not None:
+                self.tell("add", node, None)
+        self.waiting += len(nodes)
+        self.largest_frontier = max(self.largest_frontier, self.waiting)
+
+    @cython.ccall
+    def select(self, node: Node) -> cython.void:
+        """Count the node as no longer waiting."""
+        self.waiting -= node._status == WAITING
+        node._status = SELECTED
+
+    @cython.ccall
+    def drop(self, node: Node, reason: str) -> cython.void:
+        self.waiting -= node._status == WAITING
+        node._status = DROPPED
+        self.tell("prune", node, reason)
+
+    @cython.ccall
+    def is_dropped(self, node: Node) -> cython.bint:
+        return node._status == DROPPED
+
+    @cython.ccall
+    def put(self, nodes: list[Any]) -> cython.void:
+        """Add the nodes to the frontier."""
+        self.admit(nodes)
+        overflow = self._ordering.add(nodes)
+        if type(overflow) is list and overflow:
+            self.exhaustive = False
+            self.drop_all(overflow, "no room in the frontier")
+
+    @cython.ccall
+    def take(self) -> Node | None:
+        """The frontier's next node that has not been dropped while it waited."""
+        while len(self._ordering):
+            node: Node = self._checked(self._ordering.pop())
+            if node._status != DROPPED:
+                self.select(node)
+                return node
+        return None
+
+    @cython.ccall
+    def drop_all(self, nodes: Any, reason: str) -> cython.void:
+        for each in nodes:
+            node: Node = self._checked(each)
+            if node._status == WAITING:
+                self.drop(node, reason)
+
+    @cython.cfunc
+    def _checked(self, node: Any) -> Node:
+        if not isinstance(node, Node):
+            name = type(self.frontier).__name__
+            raise TypeError(
+                f"the frontier {name} gave back {node!r}, which is not one of its nodes"
+            )
+        return node

@@ -33,8 +33,8 @@ from logic.syntax.scanner import (
     VARIABLE,
     Scanner,
 )
+from logic.syntax.spelling import is_bare
 from logic.syntax.terms import String, Term, Var, compound, prepend
-from logic.syntax.writer import quote_atom
 
 __all__ = ["END_OF_FILE", "ReadError", "Reader", "parse_number", "read_term"]
 
@@ -287,7 +287,7 @@ class Reader:
                 self._operand(name)
                 return
         # Quotes that an atom does not need keep it from being an operator.
-        if (quoted and quote_atom(name) == name) or not self._operator(name):
+        if (quoted and is_bare(name)) or not self._operator(name):
             self._operand(name)
 
     @cython.cfunc
@@ -434,6 +434,16 @@ class Reader:
             self._refuse(mark)
 
     @cython.cfunc
+    def _is_whole_tail(self) -> cython.bint:
+        """Whether the list just closed is all that stands between a bar and a bracket."""
+        if self._bracket.kind != TAIL or len(self._pending) > self._bracket.pending:
+            return False
+        offset: cython.Py_ssize_t = self._scanner.end
+        while offset < len(self._scanner.text) and self._scanner.at(offset) in " \n\t\r":
+            offset += 1
+        return self._scanner.at(offset) == "]"
+
+    @cython.cfunc
     def _close(self, mark: cython.Py_UCS4) -> cython.void:
         bracket: _Bracket = self._bracket
         hollow: cython.bint = self._is_empty() and len(self._operands) == bracket.operands
@@ -441,6 +451,10 @@ class Reader:
             self._finish(mark)
         self._brackets.pop()
         self._bracket = self._brackets[-1]
+        if mark == "]" and not hollow and self._is_whole_tail():
+            # The elements of [a|[b|[c]]] stay on the stack, so as to be copied only once.
+            self._bracket.kind = bracket.kind
+            return
         self._after_operand = False
         items: list[Any] = self._operands[bracket.operands :]
         del self._operands[bracket.operands :]

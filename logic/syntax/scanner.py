@@ -137,12 +137,24 @@ class Scanner:
             value = value * 10 + ord(digit) - ord("0")
             end += 1
             digit = self.at(end)
+        if digit == "." and "0" <= self.at(end + 1) <= "9":
+            return self._fraction(end + 1)
         if is_alphanumeric(digit) or digit == "'":
             return self._any_token()
-        if digit in ". " and "0" <= self.at(end + 1) <= "9":
+        if digit == " " and "0" <= self.at(end + 1) <= "9":
             return self._any_token()
         self.end = end
         self.value = value
+        return NUMBER
+
+    @cython.cfunc
+    def _fraction(self, end: cython.Py_ssize_t) -> cython.int:
+        while "0" <= self.at(end) <= "9":
+            end += 1
+        if is_alphanumeric(self.at(end)):
+            return self._any_token()
+        self.end = end
+        self.value = float(self.text[self.start : end])
         return NUMBER
 
     @cython.cfunc

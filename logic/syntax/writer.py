@@ -1,7 +1,6 @@
 """Writes terms as SWI-Prolog does, on an explicit stack.
 
-A space goes between two tokens only where they would otherwise read as something else. A term
-with parts leaves a `_Frame` that says what comes after the part now being written.
+A term with parts leaves a `_Frame` that says what comes after the part now being written.
 
 An object that is not a term is written as `<class>(0x...)`, unless it has a method
 `__prolog_text__()` that gives its text.
@@ -12,7 +11,6 @@ from typing import Any, Final
 
 import cython
 
-from logic.syntax import tokens
 from logic.syntax.operators import (
     ARGUMENT_PRIORITY,
     INFIX,
@@ -23,7 +21,16 @@ from logic.syntax.operators import (
     Operator,
     Operators,
 )
-from logic.syntax.scanner import is_alphanumeric, is_symbol
+from logic.syntax.spelling import (
+    HEXADECIMAL_ESCAPES,
+    MINUS_SIGN,
+    PREFIX_OPERATOR,
+    UNESCAPED,
+    UNICODE_ESCAPES,
+    Speller,
+    is_bare,
+    shape_of,
+)
 from logic.syntax.terms import LIST_FUNCTOR, String, Term, Var, compound, is_compound
 
 # What a frame has left to write.
@@ -33,15 +40,9 @@ CELLS: Final = 2
 OPERATOR: Final = 3
 CLOSING: Final = 4
 
-# What the last token was, if it bears on the next.
-PLAIN: Final = 0
-PREFIX_OPERATOR: Final = 1
-MINUS_SIGN: Final = 2
-
 # Python can be set to refuse to print larger integers, and is quadratic on them.
 SHORT_BITS: Final = 2000
-
-_ESCAPES = dict(zip("\a\b\t\n\v\f\r\\", (f"\\{letter}" for letter in "abtnvfr\\"), strict=True))
+WORD_LIMIT = 1 << 62
 
 
 @cython.ccall
@@ -81,68 +82,19 @@ def _format_float(number: float) -> str:
 
 
 @cython.cfunc
-def _shape(character: cython.Py_UCS4) -> cython.Py_UCS4:
-    if character < "\x80":
-        return character
-    return tokens.shape(character)
-
-
-@cython.cfunc
 def _is_wide(name: str) -> cython.bint:
     """Whether the atom reaches beyond Latin-1, which SWI-Prolog's writer treats apart."""
     return not name.isascii() and max(name) > "ÿ"
 
 
-@cython.cfunc
-def _is_bare(name: str) -> cython.bint:
-    """Whether the atom reads back without quotes."""
-    if not name:
-        return False
-    character: cython.Py_UCS4
-    first: cython.Py_UCS4 = _shape(name[0])
-    if "a" <= first <= "z" or first == "é":
-        for character in name:  # noqa: SIM110 (a generator would not compile to a C loop)
-            if not is_alphanumeric(_shape(character)):
-                return False
-        return True
-    if is_symbol(first):
-        for character in name:
-            if not is_symbol(_shape(character)):
-                return False
-        return name != "." and not name.startswith("/*")
-    return name in ("!", ";", "{}", "²", "³", "¹", "¼", "½", "¾", "\xad")
-
-
-@cython.cfunc
-def _enquote(text: str, quote: cython.Py_UCS4, unicode_escapes: cython.bint) -> str:
-    character: cython.Py_UCS4
-    for character in text:
-        if character == quote or character == "\\" or not " " <= character <= "~":
-            break
-    else:
-        return f"{quote}{text}{quote}"
-    pieces: list[str] = [quote]
-    for character in text:
-        if character == quote:
-            pieces.append(f"\\{quote}")
-        elif character != "\\" and (" " <= character <= "~" or character.isprintable()):
-            pieces.append(character)
-        elif character in _ESCAPES:
-            pieces.append(_ESCAPES[character])
-        elif not unicode_escapes:
-            pieces.append(f"\\x{ord(character):X}\\")
-        elif character <= "\uffff":
-            pieces.append(f"\\u{ord(character):04X}")
-        else:
-            pieces.append(f"\\U{ord(character):08X}")
-    pieces.append(quote)
-    return "".join(pieces)
-
-
 @cython.ccall
 def quote_atom(name: str) -> str:
     """The atom as `writeq/1` prints it."""
-    return name if _is_bare(name) else _enquote(name, "'", False)
+    if is_bare(name):
+        return name
+    speller: Speller = Speller()
+    speller.quoted(name, "'", HEXADECIMAL_ESCAPES)
+    return speller.text()
 
 
 @cython.ccall
@@ -153,8 +105,8 @@ def variable_name(number: Any) -> str | None:
             return f"S_{-number}"
         return f"{chr(ord('A') + number % 26)}{number // 26 or ''}"
     if type(number) is str and number:
-        first: cython.Py_UCS4 = _shape(number[0])
-        if ("A" <= first <= "Z" or first in "_É") and _is_bare("a" + number):
+        first: cython.Py_UCS4 = shape_of(number[0])
+        if ("A" <= first <= "Z" or first in "_É") and is_bare("a" + number):
             return number
     return None
 
@@ -181,70 +133,29 @@ class _Writer:
     brace_terms: cython.bint
     dotlists: cython.bint
     no_lists: cython.bint
-    character_escapes: cython.bint
-    unicode_escapes: cython.bint
+    escapes: cython.int
     quote_non_ascii: cython.bint
     string_quote: cython.Py_UCS4
     max_depth: cython.Py_ssize_t
-    comma: str
+    spaced: cython.bint
     portray: Any
     variable_names: dict[Var, str] | None
     float_format: Any
-    pieces: list[str]
+    out: Speller
     frames: list[Any]
-    last: cython.Py_UCS4  # the shape of the last character; a space if no token can fuse with it
-    after: cython.int
-
-    @cython.cfunc
-    def token(self, text: str) -> cython.bint:
-        """Write a token, after a space if it needs one. Tell whether it did."""
-        if not text:
-            return False
-        first: cython.Py_UCS4 = _shape(text[0])
-        last: cython.Py_UCS4 = self.last
-        spaced: cython.bint
-        if self.after != PLAIN and first in "({":
-            spaced = True
-        elif is_alphanumeric(first):
-            spaced = is_alphanumeric(last) or (self.after == MINUS_SIGN and "0" <= first <= "9")
-        elif is_symbol(first):
-            spaced = is_symbol(last)
-        else:
-            spaced = (first == last and first in "'\"`") or (first == "'" and "0" <= last <= "9")
-        if spaced:
-            self.pieces.append(" ")
-        self.pieces.append(text)
-        self.last = _shape(text[len(text) - 1])
-        self.after = PLAIN
-        return spaced
-
-    @cython.cfunc
-    def mark(self, text: str) -> cython.void:
-        """Write punctuation that never needs a space."""
-        self.pieces.append(text)
-        self.last = " "
-        self.after = PLAIN
-
-    @cython.cfunc
-    def enquote(self, text: str, quote: cython.Py_UCS4) -> str:
-        if self.character_escapes:
-            return _enquote(text, quote, self.unicode_escapes)
-        mark: str = quote
-        return mark + text.replace("\\", "\\\\").replace(mark, mark * 2) + mark
 
     @cython.cfunc
     def atom(self, name: str) -> cython.bint:
-        if not self.quoted or (_is_bare(name) and not (self.quote_non_ascii and _is_wide(name))):
-            return self.token(name)
-        return self.token(self.enquote(name, "'"))
+        """Write an atom, and tell whether it needed a space."""
+        if not self.quoted or (is_bare(name) and not (self.quote_non_ascii and _is_wide(name))):
+            return self.out.token(name)
+        return self.out.quoted(name, "'", self.escapes)
 
     @cython.cfunc
-    def string(self, text: str) -> cython.void:
-        if self.quoted:
-            self.token(self.enquote(text, self.string_quote))
-        elif text:
-            self.mark(text)
-            self.last = _shape(text[len(text) - 1])
+    def separator(self, mark: cython.Py_UCS4) -> cython.void:
+        self.out.mark(mark)
+        if self.spaced:
+            self.out.mark(" ")
 
     @cython.cfunc
     def push(self, kind: cython.int, parts: object, depth: cython.Py_ssize_t) -> _Frame:
@@ -263,50 +174,53 @@ class _Writer:
     ) -> cython.void:
         """Write a term up to its first part, and leave frames for the rest."""
         if 0 < self.max_depth < depth:
-            self.token("...")
+            self.out.token("...")
             return
         if self.portray is not None and type(term) is not Var:
             text = self.portray(term)
             if text is not None:
-                self.mark(text)
+                self.out.verbatim(text)
                 return
         if type(term) is str:
             if operand and self.operators.is_operator(term):
-                self.token("(")
+                self.out.token("(")
                 self.atom(term)
-                self.mark(")")
+                self.out.mark(")")
             else:
                 self.atom(term)
         elif type(term) is Term:
             self.begin_compound(term, priority, depth)
-        elif type(term) is int:
-            self.token(format_number(term))
+        elif type(term) is int and -WORD_LIMIT < term < WORD_LIMIT:
+            self.out.integer(term)
         elif isinstance(term, list):
             self.begin_list(term, depth)
         elif type(term) is Var:
             variable: Var = term
             names = self.variable_names
-            self.token(variable.name if names is None else names.get(variable, variable.name))
+            self.out.token(variable.name if names is None else names.get(variable, variable.name))
         elif isinstance(term, String):
-            self.string(str(term))
+            if self.quoted:
+                self.out.quoted(str(term), self.string_quote, self.escapes)
+            else:
+                self.out.verbatim(str(term))
         elif isinstance(term, float):
-            self.token(self.float_format(term) if self.float_format else _format_float(term))
+            self.out.token(self.float_format(term) if self.float_format else _format_float(term))
         elif isinstance(term, str):
             self.atom(str.__str__(term))
         else:
-            self.token(_other_text(term))
+            self.out.token(_other_text(term))
 
     @cython.cfunc
     def begin_list(self, items: Any, depth: cython.Py_ssize_t) -> cython.void:
         if not items:
-            self.token("[]")
+            self.out.token("[]")
         elif self.dotlists or self.no_lists:
             cells: Any = []
             for item in reversed(items):
                 cells = compound(LIST_FUNCTOR, (item, cells))
             self.begin_compound(cells, ARGUMENT_PRIORITY, depth)
         else:
-            self.token("[")
+            self.out.token("[")
             self.push(ELEMENTS, items, depth + 1)
 
     @cython.cfunc
@@ -320,10 +234,10 @@ class _Writer:
             if self.numbervars and name == "$VAR":
                 text = variable_name(term.args[0])
                 if text is not None:
-                    self.token(text)
+                    self.out.token(text)
                     return
             if self.brace_terms and name == "{}":
-                self.token("{")
+                self.out.token("{")
                 self.push(CLOSING, "}", depth)
                 self.push(OPERATOR, term.args, depth + 1)
                 return
@@ -331,12 +245,12 @@ class _Writer:
                 operator = self.operators.find(name, PREFIX) or self.operators.find(name, POSTFIX)
         elif arity == 2:
             if name == LIST_FUNCTOR and self.dotlists:
-                self.token(".")
-                self.mark("(")
+                self.out.token(".")
+                self.out.mark("(")
                 self.push(ARGUMENTS, term.args, depth + 1)
                 return
             if name == LIST_FUNCTOR and not self.no_lists:
-                self.token("[")
+                self.out.token("[")
                 self.push(CELLS, term, depth + 1)
                 return
             # As an operator the dot is dict syntax, which does not read back.
@@ -344,11 +258,11 @@ class _Writer:
                 operator = self.operators.find(name, INFIX)
         if operator is None:
             self.atom(name)
-            self.mark("(")
+            self.out.mark("(")
             self.push(ARGUMENTS, term.args, depth + 1)
             return
         if operator.priority > priority:
-            self.token("(")
+            self.out.token("(")
             self.push(CLOSING, ")", depth)
         self.push(OPERATOR, term.args, depth + 1).operator = operator
 
@@ -370,9 +284,9 @@ class _Writer:
                 self.close(frame.parts)
 
     @cython.cfunc
-    def close(self, bracket: str) -> cython.void:
+    def close(self, bracket: cython.Py_UCS4) -> cython.void:
         self.frames.pop()
-        self.mark(bracket)
+        self.out.mark(bracket)
 
     @cython.cfunc
     def next_argument(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.void:
@@ -381,7 +295,7 @@ class _Writer:
             self.close(")")
             return
         if index:
-            self.mark(self.comma)
+            self.separator(",")
         self.begin(arguments[index], ARGUMENT_PRIORITY, frame.depth, False)
 
     @cython.cfunc
@@ -395,17 +309,18 @@ class _Writer:
         elif frame.kind == ELEMENTS and index == len(rest):
             self.close("]")
         elif index and 0 < self.max_depth < depth:
-            self.close("|...]")
+            self.out.verbatim("|...")
+            self.close("]")
         elif frame.kind == ELEMENTS or is_compound(rest, LIST_FUNCTOR, 2):
             if frame.kind == ELEMENTS:
                 element = rest[index]
             else:
                 element, frame.parts = rest.args
             if index:
-                self.mark(self.comma)
+                self.separator(",")
             self.begin(element, ARGUMENT_PRIORITY, depth, False)
         else:
-            self.mark("|")
+            self.out.mark("|")
             frame.kind, frame.parts = CLOSING, "]"
             self.begin(rest, ARGUMENT_PRIORITY, depth, False)
 
@@ -427,17 +342,19 @@ class _Writer:
             return
         if operator.fixity == PREFIX:
             self.atom(name)
-            self.after = MINUS_SIGN if name == "-" else PREFIX_OPERATOR
+            self.out.after = MINUS_SIGN if name == "-" else PREFIX_OPERATOR
         elif name == ",":
-            self.mark(self.comma)
+            self.separator(",")
         elif name == "|":
-            self.mark(self.comma.replace(",", "|"))
+            self.separator("|")
         elif self.atom(name) and not _is_wide(name):
-            self.mark(" ")
+            self.out.mark(" ")
         self.begin(operands[index], operator.right, frame.depth, True)
 
 
 def _other_text(value: Any) -> str:
+    if type(value) is int:
+        return format_number(value)
     from numbers import Rational
 
     if hasattr(type(value), "__prolog_text__"):
@@ -486,23 +403,22 @@ def write_term(
     writer.brace_terms = brace_terms
     writer.dotlists = dotlists
     writer.no_lists = no_lists
-    writer.character_escapes = character_escapes
-    writer.unicode_escapes = character_escapes_unicode
+    writer.escapes = UNICODE_ESCAPES if character_escapes_unicode else HEXADECIMAL_ESCAPES
+    if not character_escapes:
+        writer.escapes = UNESCAPED
     writer.quote_non_ascii = quote_non_ascii
     writer.string_quote = "`" if back_quotes == "string" else '"'
     writer.max_depth = min(max_depth, 1 << 62)
-    writer.comma = ", " if spacing == "next_argument" else ","
+    writer.spaced = spacing == "next_argument"
     writer.portray = portray
     writer.variable_names = variable_names
     writer.float_format = float_format
-    writer.pieces = []
+    writer.out = Speller(preceding)
     writer.frames = []
-    writer.last = _shape(preceding[-1]) if preceding else " "
-    writer.after = PREFIX_OPERATOR if writer.last not in " \t\n(" else PLAIN
     writer.begin(term, priority, 1, False)
     writer.run()
     if fullstop:
-        writer.token(".")
+        writer.out.token(".")
     if fullstop or nl:
-        writer.mark("\n" if nl else " ")
-    return "".join(writer.pieces)
+        writer.out.mark("\n" if nl else " ")
+    return writer.out.text()

@@ -180,3 +180,8 @@ def test_any_text_gives_clauses_that_read_back_or_located_errors(pieces):
             assert text.split("\n")[found.line - 1].rstrip("\r") == found.source_line
         else:
             assert canonical(read_term(write_term(found, quoted=True))[0]) == canonical(found)
+
+
+def test_nested_tails_make_one_list():
+    assert read_term("[a|" * 200_000 + "[b]" + "]" * 200_000)[0] == ["a"] * 200_000 + ["b"]
+    assert disagreements(["[a|[b|[c|X] ]]", "[a|[b]-c]", "[a|-[b]]", "[a|[]]", "[a|[b],c]"]) == []

@@ -23,32 +23,34 @@
 >>(Parameters, Goal) :- call_lambda(Parameters, Goal, []).
 
 %! >>(+Parameters, :Goal, ?A1) is nondet.
-%  Calls a copy of Goal with its parameters bound to one argument; any left over are added.
+%  Calls a copy of Goal, binding its parameters to one argument; spare ones are added.
 >>(Parameters, Goal, A1) :- call_lambda(Parameters, Goal, [A1]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2) is nondet.
-%  Calls a copy of Goal with its parameters bound to two arguments; any left over are added.
+%  Calls a copy of Goal, binding its parameters to two arguments; spare ones are added.
 >>(Parameters, Goal, A1, A2) :- call_lambda(Parameters, Goal, [A1, A2]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2, ?A3) is nondet.
-%  Calls a copy of Goal with its parameters bound to three arguments; any left over are added.
+%  Calls a copy of Goal, binding its parameters to three arguments; spare ones are added.
 >>(Parameters, Goal, A1, A2, A3) :- call_lambda(Parameters, Goal, [A1, A2, A3]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4) is nondet.
-%  Calls a copy of Goal with its parameters bound to four arguments; any left over are added.
+%  Calls a copy of Goal, binding its parameters to four arguments; spare ones are added.
 >>(Parameters, Goal, A1, A2, A3, A4) :- call_lambda(Parameters, Goal, [A1, A2, A3, A4]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5) is nondet.
-%  Calls a copy of Goal with its parameters bound to five arguments; any left over are added.
+%  Calls a copy of Goal, binding its parameters to five arguments; spare ones are added.
 >>(Parameters, Goal, A1, A2, A3, A4, A5) :- call_lambda(Parameters, Goal, [A1, A2, A3, A4, A5]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6) is nondet.
-%  Calls a copy of Goal with its parameters bound to six arguments; any left over are added.
->>(Parameters, Goal, A1, A2, A3, A4, A5, A6) :- call_lambda(Parameters, Goal, [A1, A2, A3, A4, A5, A6]).
+%  Calls a copy of Goal, binding its parameters to six arguments; spare ones are added.
+>>(Parameters, Goal, A1, A2, A3, A4, A5, A6) :-
+    call_lambda(Parameters, Goal, [A1, A2, A3, A4, A5, A6]).
 
 %! >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7) is nondet.
-%  Calls a copy of Goal with its parameters bound to seven arguments; any left over are added.
->>(Parameters, Goal, A1, A2, A3, A4, A5, A6, A7) :- call_lambda(Parameters, Goal, [A1, A2, A3, A4, A5, A6, A7]).
+%  Calls a copy of Goal, binding its parameters to seven arguments; spare ones are added.
+>>(Parameters, Goal, A1, A2, A3, A4, A5, A6, A7) :-
+    call_lambda(Parameters, Goal, [A1, A2, A3, A4, A5, A6, A7]).
 
 %! /(+Free, :Goal) is nondet.
 %  Calls a copy of Goal that shares only the variables of Free.
@@ -76,11 +78,15 @@
 
 %! /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6) is nondet.
 %  As Free/Goal, with six arguments added.
-/(Free, Goal, A1, A2, A3, A4, A5, A6) :- copy_sharing(Free, Goal, Copy), call(Copy, A1, A2, A3, A4, A5, A6).
+/(Free, Goal, A1, A2, A3, A4, A5, A6) :-
+    copy_sharing(Free, Goal, Copy),
+    call(Copy, A1, A2, A3, A4, A5, A6).
 
 %! /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7) is nondet.
 %  As Free/Goal, with seven arguments added.
-/(Free, Goal, A1, A2, A3, A4, A5, A6, A7) :- copy_sharing(Free, Goal, Copy), call(Copy, A1, A2, A3, A4, A5, A6, A7).
+/(Free, Goal, A1, A2, A3, A4, A5, A6, A7) :-
+    copy_sharing(Free, Goal, Copy),
+    call(Copy, A1, A2, A3, A4, A5, A6, A7).
 
 call_lambda(Parameters, Goal, Arguments) :-
     instance(Parameters, Goal, Arguments, Copy, Extra),

@@ -8,7 +8,8 @@ case(count_of_answers, aggregate_all(count, age(_, _, _), _)).
 case(sum_evaluates, aggregate_all(sum(X*2), member(X, [1, 2+3, 0.5]), _)).
 case(sum_of_nothing, aggregate_all(sum(_), fail, _)).
 case(max_and_min_evaluate,
-     (L = [2, 2+3, 1], aggregate_all(max(X), member(X, L), _), aggregate_all(min(X), member(X, L), _))).
+     (L = [2, 2+3, 1], aggregate_all(max(X), member(X, L), _), aggregate_all(min(X),
+      member(X, L), _))).
 case(max_of_equal_numbers, aggregate_all(max(X), member(X, [1, 1.0]), _)).
 case(max_of_nothing, aggregate_all(max(_), fail, _)).
 case(max_of_atoms, aggregate_all(max(X), member(X, [a, b]), _)).

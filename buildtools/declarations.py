@@ -5,7 +5,7 @@ signature, inlines across modules only what that file defines, and makes a `swit
 literals. Rather than keep all that by hand, the build stages each compiled module as a pair:
 
 - the `.pxd` declares the module's C type aliases, classes and functions whose names do not start
-  with an underscore, and holds the bodies of those marked `cython.inline`;
+  with an underscore, and holds the bodies of those marked `cython.inline`, which must not raise;
 - the `.py` is the source with those declarations blanked and each `Final` integer written out.
 
 Line numbers do not move, so errors and tracebacks point into the real source.
@@ -74,6 +74,10 @@ class Module:
             for alias in node.names
             if alias.name in origin.constants
         }
+        for statement, _ in self.imports:
+            for alias in statement.names:
+                inner = module(f"{statement.module}.{alias.name}").constants
+                known |= {f"{alias.asname or alias.name}.{name}": inner[name] for name in inner}
         for node in self.tree.body:
             match node:
                 case ast.AnnAssign(ast.Name(name), ast.Name("Final"), ast.expr() as value):
@@ -142,7 +146,7 @@ class Module:
             case ast.Call(args=[]):
                 errors = " noexcept"
             case _:
-                errors = ""
+                errors = " noexcept" if "inline" in mark and result != "object" else ""
         keyword = "cpdef" if "ccall" in mark else "cdef"
         inline = " inline" if "inline" in mark else ""
         return f"{keyword}{inline} {result} {node.name}({', '.join(parameters)}){errors}"
@@ -196,24 +200,24 @@ class Module:
             elif isinstance(export, ast.Assign) or "inline" in marks(export):
                 yield export, ""
                 continue
-            for function in filter(is_c_function, getattr(export, "body", []) + [export]):
+            for function in filter(is_c_function, [*getattr(export, "body", []), export]):
                 yield from self.loosened(function)
 
     def loosened(self, function: ast.FunctionDef) -> Iterator[Edit]:
-        """Edits that make a signature say `object` wherever its declaration does."""
+        """Edits that make a signature say no more of Python types than its declaration does."""
         for annotation in [function.returns, *(arg.annotation for arg in function.args.args)]:
-            if annotation and self.c_type(annotation) == "object":
-                yield annotation, "object"
+            if annotation and self.c_type(annotation) in {"object", *BUILTIN_TYPES}:
+                yield annotation, self.c_type(annotation)
 
     def implementation(self) -> str:
         """The text of the staged `.py` file."""
         edits = list(self.moved())
         gone = {id(part) for node, _ in edits for part in ast.walk(node)}
         edits += [
-            (node, literal(self.constants[node.id]))
+            (node, literal(self.constants[ast.unparse(node)]))
             for node in ast.walk(self.tree)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-            if node.id in self.constants and id(node) not in gone
+            if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
+            if id(node) not in gone and ast.unparse(node) in self.constants
         ]
         lines = self.source.encode().split(b"\n")
         edits.sort(key=lambda edit: (edit[0].lineno, edit[0].col_offset), reverse=True)

@@ -1,1 +1,1 @@
-"""The built-in predicates, one module a topic."""
+"""The built-in predicates, one module a topic. `README.md` is the guide to writing one."""

@@ -11,6 +11,10 @@ class PrologError(Exception):
     def __init__(self, term: Any) -> None:
         super().__init__(term)
         self.term = term
+        self.message = ""
+
+    def __str__(self) -> str:
+        return self.message or str(self.term)
 
 
 class BudgetExceeded(Exception):
@@ -48,7 +52,7 @@ def uninstantiation_error(culprit: Any) -> PrologError:
     return error(Term("uninstantiation_error", culprit))
 
 
-def type_error(expected: str, culprit: Any) -> PrologError:
+def type_error(expected: Any, culprit: Any) -> PrologError:
     """A type error, or an instantiation error if the culprit is unbound."""
     if isinstance(culprit, Var):
         return instantiation_error()

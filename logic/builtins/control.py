@@ -1,0 +1,192 @@
+"""Exceptions, cleanup handlers, the bags of `findall/3`, and halting."""
+
+from typing import Any, Final
+
+import cython
+
+from logic.engine.cells import (
+    ATOM,
+    BARRIER,
+    LIST,
+    NIL,
+    QUALIFIED,
+    TRUE,
+    Cell,
+    argument,
+    first_argument,
+    functor,
+    functor_arity,
+    functor_name,
+    functor_of,
+    is_compound,
+    is_variable,
+    kind,
+    number_of,
+    numbered,
+    pointer,
+    small,
+    small_value,
+)
+from logic.engine.clauses import to_body
+from logic.engine.control import pop_cleanup, strip_module, throw
+from logic.engine.convert import to_cell, to_term
+from logic.engine.errors import Halt, error, instantiation_error, type_error
+from logic.engine.foreign import CELL, INTEGER, MACHINE, MODULE, OUT, OUT_CELL, builtin
+from logic.engine.images import Image, load_image, write_image
+from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, OUTER, PREVIOUS
+from logic.engine.machine import Machine
+from logic.engine.opcodes import AT_CATCH, AT_CLEANUP
+from logic.engine.program import Module
+from logic.engine.unify import unify
+from logic.engine.words import Buffer, Word, copy_words
+from logic.syntax.grammar import GrammarError, translate_body
+from logic.syntax.terms import Term, Var
+
+HANDLER_CELLS: Final = 4
+_GRAMMAR_CONSTRUCTS = {",", ";", "|", "->", "*->", "\\+", "{}", "!", ":", "[|]", "call"}
+
+
+@builtin("throw", MACHINE, CELL, control=True)
+def throw_ball(machine: Machine, ball: Cell) -> None:
+    """Unwinds to the innermost catch/3 whose catcher unifies with a copy of Ball."""
+    if is_variable(ball):
+        raise instantiation_error()
+    throw(machine, Image(machine.program.store, machine, ball))
+
+
+@cython.cfunc
+def _push_handler(machine: Machine, alternative: Word, handler: Cell, outer: Word) -> Cell:
+    exited: Cell = machine.new_variable()
+    choice: Word = machine.push_choice(alternative, HANDLER_CELLS)
+    machine.stack[choice + HANDLER] = handler
+    machine.stack[choice + EXITED] = exited
+    machine.stack[choice + OUTER] = small(outer)
+    machine.stack[choice + CAUGHT] = machine.arguments.words[1]
+    return numbered(choice, BARRIER)
+
+
+@builtin("$catch", MACHINE, CELL, OUT_CELL, control=True)
+def enter_catch(machine: Machine, catcher: Cell) -> Cell:
+    """Pushes the choice point that throw/1 looks for."""
+    return _push_handler(machine, AT_CATCH, catcher, machine.bag_depth)
+
+
+@builtin("$cleanup", MACHINE, CELL, OUT_CELL, control=True)
+def enter_cleanup(machine: Machine, handler: Cell) -> Cell:
+    """Pushes a choice point that runs Catcher-Goal when it is dropped."""
+    goal: Cell = argument(machine.words, handler, 1) if is_compound(handler) else handler
+    goal = strip_module(machine, goal, 0)
+    if not (is_compound(goal) or kind(goal) == ATOM):
+        raise type_error("callable", to_term(machine, goal))
+    choice: Cell = _push_handler(machine, AT_CLEANUP, handler, machine.cleanup)
+    machine.cleanup = machine.choice
+    return choice
+
+
+@builtin("$exit", MACHINE, CELL, OUT_CELL)
+def leave_handler(machine: Machine, barrier: Cell) -> Cell:
+    """Drops a handler's choice point if its goal has left no other, or else marks it as exited."""
+    choice: Word = number_of(barrier)
+    if barrier != numbered(choice, BARRIER):  # it came in a captured continuation
+        return NIL
+    if choice != machine.choice:
+        unify(machine, machine.stack[choice + EXITED], TRUE)
+        return NIL
+    if machine.stack[choice + ALTERNATIVE] == AT_CLEANUP:
+        pop_cleanup(machine)
+    else:
+        machine.choice = machine.stack[choice + PREVIOUS]
+    return TRUE
+
+
+@builtin("$body", MACHINE, CELL, OUT_CELL)
+def body(machine: Machine, term: Cell) -> Cell:
+    """Body is Term made ready to run."""
+    return to_body(machine, term)
+
+
+@builtin("$open_bag", MACHINE, OUT)
+def open_bag(machine: Machine) -> int:
+    """Starts an image of a list. Bags nest, so one is known by its depth."""
+    if machine.bag_depth == len(machine.bags):
+        machine.bags.append(Buffer())
+    bag: Buffer = machine.bags[machine.bag_depth]
+    bag.size = 0
+    bag.push(NIL)
+    bag.push(small(0))  # where the list's last tail is
+    machine.bag_depth += 1
+    return machine.bag_depth - 1
+
+
+@builtin("$add_to_bag", MACHINE, CELL, CELL)
+def add_to_bag(machine: Machine, depth: Cell, item: Cell) -> None:
+    """Appends a copy of Item."""
+    bag: Buffer = _bag(machine, depth)
+    at: Word = bag.push(item)
+    bag.push(NIL)
+    write_image(machine, bag, at, True)
+    bag.words[small_value(bag.words[1])] = pointer(at, LIST)
+    bag.words[1] = small(at + 1)
+
+
+@builtin("$close_bag", MACHINE, CELL, OUT_CELL, CELL)
+def close_bag(machine: Machine, depth: Cell, tail: Cell) -> Cell:
+    """List is the bag's items, up to Tail."""
+    bag: Buffer = _bag(machine, depth)
+    base: Word = load_image(machine, bag.words, 0, bag.size)
+    machine.words[base + small_value(bag.words[1])] = tail
+    machine.bag_depth = small_value(depth)
+    bag.clear()
+    return machine.words[base]
+
+
+@cython.cfunc
+def _bag(machine: Machine, depth: Cell) -> Buffer:
+    if not 0 <= small_value(depth) < machine.bag_depth:
+        raise error(Term("existence_error", "findall_bag", small_value(depth)))
+    return machine.bags[small_value(depth)]
+
+
+@builtin("$grammar_goal", MACHINE, MODULE, CELL, CELL, CELL, OUT_CELL)
+def grammar_goal(machine: Machine, module: Module, grammar: Cell, start: Cell, end: Cell) -> Cell:
+    """Goal runs a grammar body from Start to End."""
+    grammar = strip_module(machine, grammar, module.record)
+    context: Module = machine.program.module_at(machine.context)
+    if is_variable(grammar):
+        raise instantiation_error()
+    key: Cell = functor_of(machine.words, grammar) if is_compound(grammar) else functor(grammar, 0)
+    goal: Cell
+    is_callable: cython.bint = is_compound(grammar) or kind(grammar) == ATOM
+    if is_callable and machine.symbols.name(key) not in _GRAMMAR_CONSTRUCTS:
+        arity: Word = functor_arity(key)
+        goal = machine.new_compound(functor(functor_name(key), arity + 2))
+        copy_words(machine.words, first_argument(goal), machine.words, first_argument(grammar), arity)
+        machine.words[first_argument(goal) + arity] = start
+        machine.words[first_argument(goal) + arity + 1] = end
+    else:
+        ends: list[Any] = [Var(), Var()]
+        machine.imported[ends[0]], machine.imported[ends[1]] = start, end
+        try:
+            goal = to_cell(machine, translate_body(to_term(machine, grammar), ends[0], ends[1]))
+        except GrammarError as fault:
+            raise error(fault.term) from None
+    return machine.new_pair(QUALIFIED, context.atom, goal)
+
+
+@builtin("halt", INTEGER)
+def halt(status: int) -> None:
+    """Ends the program with this exit status. From Python it raises `Halt`."""
+    raise Halt(status)
+
+
+@builtin("halt")
+def halt_normally() -> None:
+    """Ends the program with status 0."""
+    raise Halt(0)
+
+
+@builtin("strip_module", MACHINE, MODULE, CELL, OUT_CELL, OUT_CELL)
+def strip_qualifiers(machine: Machine, module: Module, term: Cell) -> tuple[Cell, Cell]:
+    """Plain is Term without its qualifiers, the innermost of which is Module."""
+    plain: Cell = strip_module(machine, term, module.record)
+    return machine.program.module_at(machine.context).atom, plain

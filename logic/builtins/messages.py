@@ -1,0 +1,163 @@
+"""Errors and warnings in plain words, with their place."""
+
+from typing import Any, NamedTuple
+
+from logic.builtins.streams import Streams
+from logic.engine.foreign import BUILTINS
+from logic.engine.program import Program
+from logic.syntax.errors import ReadError
+from logic.syntax.terms import Term, Var, is_compound
+from logic.syntax.writer import write_term
+
+SHOWN_DEPTH = 12
+SHOWN_WIDTH = 100  # of a source line
+
+
+class Diagnostic(NamedTuple):
+    """A fault in a source text."""
+
+    severity: str  # "warning", "error" or "syntax error"
+    text: str
+    file: str
+    line: int
+    column: int
+    source_line: str | None = None
+    ball: Any = None
+
+    def __str__(self) -> str:
+        heading = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.text}"
+        if self.source_line is None:
+            return heading
+        start = max(0, self.column - SHOWN_WIDTH + 20) if len(self.source_line) > SHOWN_WIDTH else 0
+        line = self.source_line[start : start + SHOWN_WIDTH]
+        line = "".join(c if c.isprintable() or c == "\t" else "\ufffd" for c in line)
+        indent = "".join(c if c == "\t" else " " for c in line[: self.column - 1 - start])
+        return f"{heading}\n{self.line:5} | {line}\n{'':5} | {indent}^"
+
+
+def syntax_diagnostic(file: str, fault: ReadError) -> Diagnostic:
+    place = Term("file", file, fault.line, fault.column - 1, fault.offset)
+    ball = Term("error", Term("syntax_error", fault.reason), place)
+    line, column = fault.line, fault.column
+    return Diagnostic("syntax error", fault.message, file, line, column, fault.source_line, ball)
+
+
+class Diagnostics:
+    """Where a program's diagnostics go: to its error stream, unless errors are being collected."""
+
+    def __init__(self) -> None:
+        self.collected: list[Diagnostic] | None = None
+        self.errors = 0
+
+    def report(self, program: Program, diagnostic: Diagnostic) -> None:
+        self.errors += diagnostic.severity != "warning"
+        if self.collected is not None and diagnostic.severity != "warning":
+            self.collected.append(diagnostic)
+        else:
+            program.state(Streams).error.write(f"{diagnostic}\n")
+
+
+def show(program: Program, term: Any) -> str:
+    """A term as a message quotes it."""
+    operators = program.user.operators
+    return write_term(term, operators, quoted=True, numbervars=True, max_depth=SHOWN_DEPTH)
+
+
+def describe(program: Program, ball: Any) -> str:
+    """What an exception means."""
+    if not is_compound(ball, "error", 2):
+        return f"unhandled exception: {show(program, ball)}"
+    formal, context = ball.args
+    text = _meaning(program, formal, context)
+    match context:
+        case Term("file", (file, line, int(column), _)):
+            return f"{file}:{line}:{column + 1}: {text}"
+        case Term("context", (where, detail)):
+            if isinstance(detail, str):
+                text = f"{text} ({detail})"
+            if type(where) is not Var and not is_compound(detail, "stack_limit", 1):
+                if is_compound(where, ":", 2) and where.args[0] == "system":
+                    where = where.args[1]
+                return f"{_indicator(program, where)}: {text}"
+    return text
+
+
+def _meaning(program: Program, formal: Any, context: Any) -> str:
+    def shown(term: Any) -> str:
+        return show(program, term)
+
+    match formal:
+        case "instantiation_error":
+            return "an argument is unbound where a value is needed"
+        case Term("uninstantiation_error", (culprit,)):
+            return f"expected an unbound variable, found {shown(culprit)}"
+        case Term("type_error", ("evaluable", Term("/") as culprit)):
+            return f"{_indicator(program, culprit)} is not an arithmetic function"
+        case Term("type_error" | "domain_error" as kind, (expected, culprit)):
+            return f"{_words(kind)}: expected {shown(expected)}, found {shown(culprit)}"
+        case Term("existence_error", ("procedure", culprit)):
+            return f"unknown procedure {_indicator(program, culprit)}{_near_names(program, culprit)}"
+        case Term("existence_error", ("source_sink", culprit)):
+            return f"no such file: {shown(culprit)}"
+        case Term("existence_error", ("matching_rule", culprit)):
+            return f"no rule matches {shown(culprit)}"
+        case Term("existence_error", (kind, culprit, *_)):
+            return f"{shown(kind)} {shown(culprit)} does not exist"
+        case Term("permission_error", (action, kind, culprit)):
+            return f"no permission to {_words(action)} {_words(kind)} {_indicator(program, culprit)}"
+        case Term("evaluation_error", ("zero_divisor",)):
+            return "division by zero"
+        case Term("evaluation_error", (kind,)):
+            return f"arithmetic: {_words(kind)}"
+        case Term("representation_error", (limit,)):
+            return f"cannot represent: {_words(limit)}"
+        case Term("resource_error", ("stack_overflow",)):
+            return _overflow(program, context)
+        case Term("resource_error", (resource,)):
+            return f"out of resources: {_words(resource)}"
+        case Term("syntax_error", (reason,)):
+            return f"syntax error: {_words(reason)}"
+        case Term("format", (str(text),)):
+            return f"format: {text}"
+    return f"error: {shown(formal)}"
+
+
+def _words(term: Any) -> str:
+    return term.replace("_", " ") if isinstance(term, str) else str(term)
+
+
+def _indicator(program: Program, term: Any) -> str:
+    match term:
+        case Term("/", (str(name), int(arity))):
+            return f"{show(program, name)}/{arity}"
+    return show(program, term)
+
+
+def _overflow(program: Program, context: Any) -> str:
+    text = f"the stack limit ({program.stack_limit / 2**20:,.4g} MB) was exceeded"
+    if is_compound(context, "context", 2) and type(context.args[0]) is not Var:
+        text += f" in {_indicator(program, context.args[0])}, which may recurse without end"
+    return text
+
+
+def _near_names(program: Program, culprit: Any) -> str:
+    from difflib import get_close_matches
+
+    from logic.builtins.sources import LIBRARY, SYSTEM, exporters
+
+    match culprit.args[1] if is_compound(culprit, ":", 2) else culprit:
+        case Term("/", (str(name), int(arity))):
+            pass
+        case _:
+            return ""
+    own = [p for p in program.predicates if p.is_defined and not (p.file and p.file.is_library)]
+    known = {key: "" for key in [*BUILTINS, *exporters(SYSTEM), *exporters(LIBRARY)]}
+    mine = {(p.name, p.arity): p for p in own if not p.module.is_system}
+    for group, cutoff in ((mine, 0.7), (known, 0.85)):
+        names = get_close_matches(name, {n for n, _ in group if n[:1] != "$"}, 3, cutoff)
+        near = [key for n in names for key in sorted(group) if key[0] == n]
+        near = [key for key in near if key[0] == name or key[1] == arity] or near
+        if near:
+            terms = [mine[key].indicator if key in mine else Term("/", *key) for key in near[:3]]
+            return f"; did you mean {' or '.join(_indicator(program, term) for term in terms)}?"
+    return ""

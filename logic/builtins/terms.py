@@ -1,0 +1,290 @@
+"""Taking terms apart, building them, copying them and changing them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cython
+
+from logic.engine.cells import (
+    ATOM,
+    INTEGER,
+    LIST,
+    MAX_ARITY,
+    NIL,
+    NO_CELL,
+    TRUE,
+    Cell,
+    argument,
+    deref,
+    first_argument,
+    functor,
+    functor_arity,
+    functor_name,
+    functor_of,
+    is_compound,
+    is_pointer,
+    is_variable,
+    small,
+    small_value,
+    tag,
+    target,
+)
+from logic.engine.control import enter_system
+from logic.engine.convert import to_term
+from logic.engine.errors import (
+    PrologError,
+    domain_error,
+    instantiation_error,
+    type_error,
+)
+from logic.engine.foreign import (
+    CELL,
+    MACHINE,
+    OUT,
+    OUT_CELL,
+    builtin,
+    input_value,
+    proper_list,
+    with_context,
+)
+from logic.engine.foreign import INTEGER as AN_INTEGER
+from logic.engine.heap import StackOverflow, unbound
+from logic.engine.images import duplicate
+from logic.engine.machine import Machine
+from logic.engine.unify import compare, unify
+from logic.engine.walks import collect_variables, cycle_entries, first_variable, list_end
+from logic.engine.words import Buffer, Word, copy_words
+
+
+@cython.cfunc
+def _compound(machine: Machine, term: Cell) -> Cell:
+    """The functor of a term that has to be compound."""
+    if not is_compound(term):
+        raise type_error("compound", to_term(machine, term))
+    return functor_of(machine.words, term)
+
+
+@cython.cfunc
+def _build(machine: Machine, name: Cell, arity: Any, kind_of_name: str) -> Cell:
+    """A compound with new variables for arguments."""
+    if tag(name) != ATOM:
+        raise type_error(kind_of_name, to_term(machine, name))
+    if arity < 0:
+        raise domain_error("not_less_than_zero", arity)
+    if arity > MAX_ARITY:
+        raise StackOverflow
+    term: Cell = machine.new_compound(functor(name, arity))
+    i: Word
+    for i in range(functor_arity(functor_of(machine.words, term))):
+        unbound(machine.words, first_argument(term) + i)
+    return term
+
+
+@cython.cfunc
+def _with_arguments(machine: Machine, name: Cell, items: Buffer, start: Word) -> Cell:
+    term: Cell = _build(machine, name, items.size - start, "atom")
+    copy_words(machine.words, first_argument(term), items.words, start, items.size - start)
+    return term
+
+
+@cython.cfunc
+def _arguments(machine: Machine, term: Cell, items: Buffer) -> Cell:
+    """A list of `items` and then the compound's arguments."""
+    arity: Word = functor_arity(functor_of(machine.words, term))
+    at: Word = items.extend(arity)
+    copy_words(items.words, at, machine.words, first_argument(term), arity)
+    return machine.new_list(items, NIL)
+
+
+@cython.cfunc
+def _scratch(machine: Machine) -> Buffer:
+    machine.scratch.size = 0
+    return machine.scratch
+
+
+@builtin("$functor", MACHINE, CELL, CELL, CELL)
+def general_functor(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bool:
+    """The modes of functor/3 that the machine does not do itself."""
+    try:
+        if is_compound(term) and functor_arity(functor_of(machine.words, term)) == 0:
+            raise domain_error("compound_non_zero_arity", to_term(machine, term))
+        if not is_variable(term):
+            return _name_and_arity(machine, term, name, arity)
+        if is_variable(name) or is_compound(name):
+            raise type_error("atomic", to_term(machine, name))
+        count = input_value(machine, AN_INTEGER, arity)
+        return unify(machine, term, _build(machine, name, count, "callable") if count else name)
+    except PrologError as error:
+        raise with_context(error, "functor", 3) from None
+
+
+@builtin("compound_name_arity", MACHINE, CELL, CELL, CELL)
+def compound_name_arity(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bool:
+    """Term is a compound, perhaps without arguments, of this name and arity."""
+    if is_variable(term):
+        count = input_value(machine, AN_INTEGER, arity)
+        return unify(machine, term, _build(machine, name, count, "atom"))
+    _compound(machine, term)
+    return _name_and_arity(machine, term, name, arity)
+
+
+@cython.cfunc
+def _name_and_arity(machine: Machine, term: Cell, name: Cell, arity: Cell) -> cython.bint:
+    if not is_compound(term):
+        return unify(machine, name, term) and unify(machine, arity, small(0))
+    key: Cell = functor_of(machine.words, term)
+    return unify(machine, name, functor_name(key)) and unify(machine, arity, small(functor_arity(key)))
+
+
+@builtin("$arg", MACHINE, CELL, CELL, CELL, control=True)
+def general_arg(machine: Machine, position: Cell, term: Cell, value: Cell) -> bool:
+    """The modes of arg/3 that the machine does not do itself."""
+    try:
+        arity: Word = functor_arity(_compound(machine, term))
+        if is_variable(position):
+            enter_system(machine, "$each_arg", (position, small(arity), term, value))
+            return True
+        number = input_value(machine, AN_INTEGER, position)
+    except PrologError as error:
+        raise with_context(error, "arg", 3) from None
+    return 1 <= number <= arity and unify(machine, value, argument(machine.words, term, number - 1))
+
+
+@builtin("=..", MACHINE, CELL, CELL)
+def univ(machine: Machine, term: Cell, parts: Cell) -> bool:
+    """Parts is a list of Term's name and arguments."""
+    items: Buffer = _scratch(machine)
+    if not is_variable(term):
+        if not is_variable(parts) and tag(parts) != LIST:
+            raise type_error("list", to_term(machine, parts))
+        if not is_compound(term):
+            items.push(term)
+            return unify(machine, parts, machine.new_list(items, NIL))
+        if functor_arity(functor_of(machine.words, term)) == 0:
+            raise domain_error("compound_non_zero_arity", to_term(machine, term))
+        items.push(functor_name(functor_of(machine.words, term)))
+        return unify(machine, parts, _arguments(machine, term, items))
+    if proper_list(machine, parts, items) == 0:
+        raise domain_error("non_empty_list", [])
+    name: Cell = items.words[0]
+    if items.size > 1:
+        return unify(machine, term, _with_arguments(machine, name, items, 1))
+    if is_variable(name) or is_compound(name):
+        raise type_error("atomic", to_term(machine, name))
+    return unify(machine, term, name)
+
+
+@builtin("compound_name_arguments", MACHINE, CELL, CELL, CELL)
+def compound_name_arguments(machine: Machine, term: Cell, name: Cell, arguments: Cell) -> bool:
+    """Term is a compound, perhaps without arguments, of this name and these arguments."""
+    items: Buffer = _scratch(machine)
+    if is_variable(term):
+        proper_list(machine, arguments, items)
+        return unify(machine, term, _with_arguments(machine, name, items, 0))
+    key: Cell = _compound(machine, term)
+    found: Cell = _arguments(machine, term, items)
+    return unify(machine, name, functor_name(key)) and unify(machine, arguments, found)
+
+
+@builtin("copy_term", MACHINE, CELL, OUT_CELL)
+def copy_term(machine: Machine, term: Cell) -> Cell:
+    """Copy is Term with new variables, which keep their attributes."""
+    return term if first_variable(machine, term) == NO_CELL else duplicate(machine, term, True)
+
+
+@builtin("copy_term_nat", MACHINE, CELL, OUT_CELL)
+def copy_term_nat(machine: Machine, term: Cell) -> Cell:
+    """Copy is Term with new variables that have no attributes."""
+    return duplicate(machine, term, False)
+
+
+@builtin("duplicate_term", MACHINE, CELL, OUT_CELL)
+def duplicate_term(machine: Machine, term: Cell) -> Cell:
+    """As copy_term/2, but Copy shares no part with Term even if that is ground."""
+    return duplicate(machine, term, True)
+
+
+@builtin("ground", MACHINE, CELL)
+def ground(machine: Machine, term: Cell) -> bool:
+    """Term has no variable."""
+    return first_variable(machine, term) == NO_CELL
+
+
+@builtin("nonground", MACHINE, CELL, OUT_CELL)
+def nonground(machine: Machine, term: Cell) -> Cell | None:
+    """Variable is the first variable in Term."""
+    variable: Cell = first_variable(machine, term)
+    return None if variable == NO_CELL else variable
+
+
+@builtin("term_variables", MACHINE, CELL, OUT_CELL, CELL)
+def term_variables_up_to(machine: Machine, term: Cell, tail: Cell) -> Cell:
+    """List has the variables of Term from left to right, up to Tail."""
+    found: Buffer = _scratch(machine)
+    collect_variables(machine, term, found)
+    return machine.new_list(found, tail)
+
+
+@builtin("term_variables", MACHINE, CELL, OUT_CELL)
+def term_variables(machine: Machine, term: Cell) -> Any:
+    """List has the variables of Term from left to right."""
+    return term_variables_up_to(machine, term, NIL)
+
+
+@builtin("is_list", MACHINE, CELL)
+def is_list(machine: Machine, term: Cell) -> bool:
+    """Term is a list that ends in []."""
+    return list_end(machine, term, None) == NIL
+
+
+@builtin("cyclic_term", MACHINE, CELL)
+def cyclic_term(machine: Machine, term: Cell) -> bool:
+    """Term contains itself."""
+    return bool(cycle_entries(machine, term))
+
+
+@builtin("acyclic_term", MACHINE, CELL)
+def acyclic_term(machine: Machine, term: Cell) -> bool:
+    """Term is finite."""
+    return not cycle_entries(machine, term)
+
+
+@cython.cfunc
+def _argument_index(machine: Machine, position: Any, term: Cell) -> Word:
+    """The heap index of an argument that is to be overwritten, or 0 if there is no such one."""
+    if position < 0:
+        raise type_error("not_less_than_zero", position)
+    arity: Word = functor_arity(_compound(machine, term))
+    return first_argument(term) + position - 1 if 1 <= position <= arity else 0
+
+
+@builtin("setarg", MACHINE, AN_INTEGER, CELL, CELL)
+def setarg(machine: Machine, position: Any, term: Cell, value: Cell) -> bool:
+    """Replaces an argument of Term, until backtracking."""
+    index: Word = _argument_index(machine, position, term)
+    if index == 0:
+        return False
+    old: Cell = deref(machine.words, machine.words[index])
+    if is_variable(old):
+        return unify(machine, old, value)
+    machine.assign(index, value)
+    return True
+
+
+@builtin("nb_linkarg", MACHINE, AN_INTEGER, CELL, CELL)
+def nb_linkarg(machine: Machine, position: Any, term: Cell, value: Cell) -> bool:
+    """Replaces an argument of Term for good, with Value itself."""
+    index: Word = _argument_index(machine, position, term)
+    if index == 0:
+        return False
+    if is_pointer(value):
+        machine.freeze()
+    machine.words[index] = value
+    machine.mutations += 1
+    return True
+
+
+@builtin("nb_setarg", MACHINE, AN_INTEGER, CELL, CELL)
+def nb_setarg(machine: Machine, position: Any, term: Cell, value: Cell) -> Any:
+    """Replaces an argument of Term for good, with a copy of Value."""
+    return nb_linkarg(machine, position, term, duplicate(machine, value, True))

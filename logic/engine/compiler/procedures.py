@@ -1,0 +1,64 @@
+"""Compiling a predicate: all its clauses together if it is small and static, or else one by one."""
+
+from typing import Any, Final
+
+import cython
+
+from logic.engine.clauses import clauses_of, decode
+from logic.engine.compiler.allocation import allocate
+from logic.engine.compiler.assembler import Assembler
+from logic.engine.compiler.generator import ClauseCompiler
+from logic.engine.compiler.goals import Body
+from logic.engine.compiler.selection import Outline, Selector
+from logic.engine.layout import CODE_OF, NOT_COMPILED
+from logic.engine.program import Predicate, Program
+from logic.engine.words import Word
+
+# Larger predicates go through a cursor and its hash indexes, and their facts are never compiled.
+MOST_FACTS: Final = 24
+MOST_CLAUSES: Final = 128
+
+
+@cython.ccall
+def compile_together(program: Program, predicate: Predicate) -> Word:
+    """The address of the predicate's code, or 0 if it is to use a cursor."""
+    if predicate.is_dynamic or not 0 < program.clause_count(predicate) <= MOST_CLAUSES:
+        return 0
+    clauses = clauses_of(program, predicate)
+    clause: Word
+    has_rule: cython.bint = False
+    for clause in clauses:
+        has_rule = has_rule or program.store.words[clause + CODE_OF] >= NOT_COMPILED
+    if len(clauses) > MOST_FACTS and not has_rule:
+        return 0
+    parsed = [_parse(program, predicate, clause) for clause in clauses]
+    outlines = [Outline(program.workspace, head, body.goals) for head, body in parsed]
+    assembler: Assembler = Assembler(program)
+    Selector(assembler, predicate.arity, outlines)
+    for outline, (head, body) in zip(outlines, parsed, strict=True):
+        assembler.place(outline.label)
+        _assemble(assembler, head, body)
+    return assembler.install(predicate)
+
+
+@cython.ccall
+def compile_clause(program: Program, predicate: Predicate, clause: Word) -> Word:
+    """Compile one clause for a cursor; give its address."""
+    assembler: Assembler = Assembler(program)
+    head, body = _parse(program, predicate, clause)
+    _assemble(assembler, head, body)
+    address: Word = assembler.install(predicate)
+    program.store.words[clause + CODE_OF] = address
+    return address
+
+
+@cython.cfunc
+def _parse(program: Program, predicate: Predicate, clause: Word) -> tuple[Any, Any]:
+    terms = decode(program, predicate, clause)
+    return terms[:-1], Body(program, predicate.module, terms[-1])
+
+
+@cython.cfunc
+def _assemble(assembler: Assembler, head: list[Any], body: Body) -> None:
+    code = ClauseCompiler(assembler.program, head, body).instructions()
+    assembler.add_clause(code, allocate(code))

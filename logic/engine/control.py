@@ -1,0 +1,307 @@
+"""Transfers of control that are not compiled: meta-calls, interrupts, exceptions, cleanup.
+
+Each function leaves `machine.instruction` where the machine is to go on.
+"""
+
+from typing import Any, Final
+
+import cython
+
+from logic.engine.cells import (
+    ATOM,
+    ATTRIBUTED,
+    BARRIER,
+    CODE,
+    NIL,
+    NO_CELL,
+    PAIR,
+    QUALIFIED,
+    Cell,
+    argument,
+    deref,
+    first_argument,
+    functor,
+    functor_arity,
+    functor_of,
+    has_functor,
+    is_compound,
+    is_variable,
+    kind,
+    number_of,
+    numbered,
+    small,
+    small_value,
+    tag,
+    target,
+)
+from logic.engine.clauses import to_body
+from logic.engine.convert import forget_variables, functor_cell, to_cell, to_term
+from logic.engine.errors import representation_error, type_error
+from logic.engine.heap import Heap
+from logic.engine.images import Image
+from logic.engine.layout import (
+    ALTERNATIVE,
+    CAUGHT,
+    ENTRY,
+    EXITED,
+    FIRST_SLOT,
+    FRAME,
+    FRAME_HEADER,
+    FRAME_SIZE,
+    FUNCTOR,
+    HANDLER,
+    LIVE_PLACES,
+    LIVE_REGISTERS,
+    MODULE_NAME,
+    OUTER,
+    PARENT,
+    PREVIOUS,
+)
+from logic.engine.machine import BASE_CHOICE, Machine
+from logic.engine.opcodes import (
+    AT_CATCH,
+    AT_CLEANUP,
+    AT_FAIL,
+    AT_PROCEED,
+    THEN_FAIL,
+    THEN_RESUME,
+)
+from logic.engine.program import Program
+from logic.engine.unify import unify
+from logic.engine.words import Buffer, Word, Words, copy_words
+
+# The arguments of the term in which an interrupt keeps the registers.
+RESUME_AT: Final = 0
+RESUME_CONTINUATION: Final = 1
+RESUME_BARRIER: Final = 2
+RESUME_REGISTERS: Final = 3  # then a register's number and its cell, for each
+
+
+@cython.cfunc
+@cython.inline
+def enter(machine: Machine, record: Word) -> cython.void:
+    """Call a predicate whose arguments are in the registers."""
+    machine.instruction = machine.program.store.words[record + ENTRY]
+    machine.arity = functor_arity(machine.program.store.words[record + FUNCTOR])
+    machine.barrier = machine.choice
+    machine.at_port, machine.callee = True, record
+    machine.fuel -= 1
+
+
+@cython.ccall
+def enter_system(machine: Machine, name: str, arguments: tuple[Any, ...]) -> None:
+    """Call a predicate of the system on these cells."""
+    i: Word
+    for i in range(len(arguments)):
+        machine.stack[i] = arguments[i]
+    key: Cell = functor_cell(machine, name, len(arguments))
+    enter(machine, machine.program.predicate_record(machine.program.system.record, key))
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def strip_module(machine: Machine, term: Cell, module: Word) -> Cell:
+    """The term without its qualifiers. The innermost one's record is left in `machine.context`."""
+    steps: Word = 0
+    term = deref(machine.words, term)
+    while has_functor(machine.words, term, QUALIFIED):
+        name: Cell = argument(machine.words, term, 0)
+        if kind(name) != ATOM:
+            break
+        steps += 1
+        if steps > machine.top:
+            raise representation_error("acyclic_term")
+        module = machine.program.module_record(name)
+        term = argument(machine.words, term, 1)
+    machine.context = module
+    return term
+
+
+@cython.ccall
+@cython.exceptval(-1, check=False)
+def call_goal(machine: Machine, goal: Cell, module: Word, extra: Word) -> Word:
+    """Call a goal, adding the `extra` arguments that are in the registers from 1 on."""
+    goal = strip_module(machine, goal, module)
+    heap: Words = machine.words
+    stack: Words = machine.stack
+    arity: Word = 0
+    key: Cell
+    if is_compound(goal):
+        key = functor_of(heap, goal)
+        if key == QUALIFIED:
+            raise type_error("atom", to_term(machine, argument(heap, goal, 0)))
+        arity = functor_arity(key)
+        key += functor(NO_CELL, extra) - functor(NO_CELL, 0)
+    elif tag(goal) == ATOM:
+        key = functor(goal, extra)
+    else:
+        raise type_error("callable", to_term(machine, goal))
+    record: Word = machine.program.predicate_record(machine.context, key)
+    i: Word
+    if arity == 0:
+        copy_words(stack, 0, stack, 1, extra)
+    else:
+        for i in range(extra, 0, -1):
+            stack[arity + i - 1] = stack[i]
+        copy_words(stack, 0, heap, first_argument(goal), arity)
+    enter(machine, record)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def call_control(machine: Machine, key: Cell, module: Word) -> Word:
+    """Run a control construct whose two parts are in the registers, with a cut of its own."""
+    body: Cell = to_body(machine, machine.new_pair(key, machine.stack[0], machine.stack[1]))
+    machine.stack[0] = body
+    machine.stack[1] = machine.program.store.words[module + MODULE_NAME]
+    machine.stack[2] = numbered(machine.choice, BARRIER)
+    key = functor_cell(machine, "$solve", 3)
+    enter(machine, machine.program.predicate_record(machine.program.system.record, key))
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def interrupt(machine: Machine, operand: Word, resume_at: Word) -> Word:
+    """Put the running clause aside, so that the next call made returns to `resume_at`.
+
+    `operand` is the address of the instruction's liveness operand, or 0 at a port.
+    """
+    code: Words = machine.program.store.words
+    live: Word = code[operand]
+    count: Word = code[live + LIVE_REGISTERS] if operand else machine.arity
+    state: Cell = machine.new_compound(functor(NIL, RESUME_REGISTERS + 2 * count))
+    at: Word = first_argument(state)
+    heap: Words = machine.words
+    heap[at + RESUME_AT] = numbered(resume_at, CODE)
+    heap[at + RESUME_CONTINUATION] = numbered(machine.continuation, CODE)
+    heap[at + RESUME_BARRIER] = numbered(machine.barrier, BARRIER) if operand else NIL
+    i: Word
+    for i in range(count):
+        register: Word = code[live + LIVE_PLACES + i] if operand else i
+        heap[at + RESUME_REGISTERS + 2 * i] = small(register)
+        heap[at + RESUME_REGISTERS + 2 * i + 1] = machine.stack[register]
+    has_frame: cython.bint = operand != 0 and code[live + FRAME_SIZE] != 0
+    frame: Word = machine.push_frame(
+        FRAME_HEADER + 1, operand + 1 if has_frame else machine.continuation
+    )
+    machine.stack[frame + FIRST_SLOT] = state
+    machine.continuation = THEN_RESUME
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def resume(machine: Machine) -> cython.void:
+    """Undo `interrupt`."""
+    heap: Words = machine.words
+    state: Cell = machine.stack[machine.frame + FIRST_SLOT]
+    at: Word = first_argument(state)
+    i: Word
+    for i in range(at + RESUME_REGISTERS, at + functor_arity(heap[target(state)]), 2):
+        machine.stack[small_value(heap[i])] = heap[i + 1]
+    machine.instruction = number_of(heap[at + RESUME_AT])
+    machine.continuation = number_of(heap[at + RESUME_CONTINUATION])
+    machine.frame = machine.stack[machine.frame + PARENT]
+    machine.barrier = machine.choice
+    if heap[at + RESUME_BARRIER] != NIL:
+        while machine.barrier > number_of(heap[at + RESUME_BARRIER]):
+            machine.barrier = machine.stack[machine.barrier + PREVIOUS]
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def wake(machine: Machine, operand: Word) -> Word:
+    """Interrupt the instruction at hand, to run the hooks of newly bound attributed variables."""
+    pairs: Buffer = machine.scratch
+    pairs.size = 0
+    i: Word
+    for i in range(machine.wake_from, machine.trail_top):
+        variable: Cell = machine.trail[i]
+        if tag(variable) == ATTRIBUTED:
+            attributes: Cell = machine.words[target(variable) + 1]
+            pairs.push(machine.new_pair(PAIR, attributes, machine.words[target(variable)]))
+    machine.wake_from = 0
+    goals: Cell = machine.new_list(pairs, NIL)
+    interrupt(machine, operand, machine.instruction)
+    enter_system(machine, "$wake", (goals,))
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def pop_cleanup(machine: Machine) -> Cell:
+    """Cut away the newest choice point that has a cleanup handler; give the handler."""
+    choice: Word = machine.cleanup
+    machine.choice = machine.stack[choice + PREVIOUS]
+    machine.cleanup = small_value(machine.stack[choice + OUTER])
+    return machine.stack[choice + HANDLER]
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def clean_up_for_cut(machine: Machine, operand: Word) -> Word:
+    """Interrupt a cut, to run the newest of the handlers that it would drop."""
+    handler: Cell = pop_cleanup(machine)
+    interrupt(machine, operand, machine.instruction)
+    enter_system(machine, "$run_cleanup", (handler, machine.symbols.atom("!")))
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def clean_up_and_fail(machine: Machine, reason: str) -> Word:
+    """Run the newest handler, then backtrack."""
+    machine.frame = machine.stack[machine.cleanup + FRAME]
+    handler: Cell = pop_cleanup(machine)
+    machine.continuation = THEN_FAIL
+    enter_system(machine, "$run_cleanup", (handler, machine.symbols.atom(reason)))
+    return 0
+
+
+@cython.ccall
+def image_of(program: Program, term: Any) -> Image:
+    """A Python value as an image."""
+    heap: Heap = program.workspace
+    heap.top = 1
+    forget_variables(heap)
+    try:
+        return Image(program.store, heap, to_cell(heap, term))
+    finally:
+        forget_variables(heap)
+
+
+@cython.ccall
+def throw(machine: Machine, ball: Image) -> None:
+    """Unwind to the next cleanup handler, or to the `catch/3` that takes the ball.
+
+    If there is neither, the machine fails for good with the ball in `machine.ball`.
+    """
+    stack: Words = machine.stack
+    choice: Word = machine.choice
+    machine.at_port = False
+    machine.wake_from = 0
+    while choice != BASE_CHOICE:
+        alternative: Word = stack[choice + ALTERNATIVE]
+        if alternative in (AT_CATCH, AT_CLEANUP):
+            is_running: cython.bint = is_variable(deref(machine.words, stack[choice + EXITED]))
+            if is_running:
+                machine.restore(choice)
+            if alternative == AT_CLEANUP:
+                machine.frame = stack[choice + FRAME]
+                machine.continuation = THEN_FAIL
+                handler: Cell = pop_cleanup(machine)
+                reason = machine.symbols.atom("exception" if is_running else "external_exception")
+                enter_system(machine, "$unwind", (handler, reason, ball.load(machine)))
+                return
+            if is_running and unify(machine, ball.load(machine), stack[choice + HANDLER]):
+                machine.choice = stack[choice + PREVIOUS]
+                machine.bag_depth = small_value(stack[choice + OUTER])
+                unify(machine, stack[choice + CAUGHT], NIL)
+                machine.instruction = AT_PROCEED
+                return
+        choice = stack[choice + PREVIOUS]
+    machine.choice = BASE_CHOICE
+    machine.ball = ball
+    machine.instruction = AT_FAIL

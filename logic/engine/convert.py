@@ -1,0 +1,261 @@
+"""Cells to Python values and back. `logic.syntax.terms` lists the values.
+
+A heap remembers which `Var` stands for which variable until `forget_variables`, so terms that go
+out and come back within one builtin keep their variables. A cyclic term goes out as SWI-Prolog
+prints it: `@(Template, [Var = Part, ...])`.
+"""
+
+from numbers import Integral, Rational, Real
+from typing import Any, Final
+
+import cython
+
+from logic.engine.cells import (
+    ATOM,
+    BIG_INTEGER,
+    FLOAT,
+    INTEGER,
+    LIST,
+    MAX_ARITY,
+    NIL,
+    NO_CELL,
+    OPAQUE,
+    RATIONAL,
+    SMALL_MAX,
+    SMALL_MIN,
+    STRING,
+    STRUCTURE,
+    Cell,
+    deref,
+    first_argument,
+    float_value,
+    functor,
+    functor_arity,
+    is_compound,
+    is_variable,
+    kind,
+    number_of,
+    pointer,
+    small,
+    small_value,
+    tag,
+    target,
+)
+from logic.engine.errors import representation_error
+from logic.engine.functions import from_python, to_python
+from logic.engine.heap import Heap, begin_walk, revisited
+from logic.engine.walks import cycle_entries
+from logic.engine.words import Buffer, Word, Words, pop
+from logic.syntax.terms import String, Term, Var, compound, prepend
+
+BUILD: Final = -1  # on the work stack, above a compound and the height of its parts
+
+
+@cython.ccall
+def to_term(heap: Heap, cell: Cell) -> Any:
+    cell = deref(heap.words, cell)
+    if not is_compound(cell):
+        return _leaf(heap, cell)
+    term = _compound(heap, cell, None)
+    if term is not None:
+        return term
+    entries: dict[Cell, Any] = {
+        entry: Var(f"S_{n}") for n, entry in enumerate(cycle_entries(heap, cell), 1)
+    }
+    built = dict(entries)
+    term = built[cell] if cell in built else _compound(heap, cell, built)
+    if not entries:
+        return term
+    parts = [Term("=", var, _compound(heap, entry, built)) for entry, var in entries.items()]
+    return Term("@", term, parts)
+
+
+@cython.cfunc
+def _compound(heap: Heap, cell: Cell, built: dict[Cell, Any] | None) -> Any:
+    """Convert a compound. Without `built` to keep shared parts in, give None on meeting any."""
+    words: Words = heap.words
+    work: Buffer = heap.work
+    parts: list[Any] = []
+    root: Cell = cell
+    begin_walk(heap)
+    work.push(cell)
+    while work.size:
+        cell = pop(work)
+        if cell == BUILD:
+            height: Word = pop(work)
+            cell = pop(work)
+            items: list[Any] = parts[height:]
+            del parts[height:]
+            if tag(cell) == LIST:
+                tail = items.pop()
+                parts.append(items if type(tail) is list and not tail else prepend(items, tail))
+            else:
+                parts.append(compound(heap.symbols.name(words[target(cell)]), tuple(items)))
+            if built is not None:
+                built.setdefault(cell, parts[-1])
+            continue
+        cell = deref(words, cell)
+        if not is_compound(cell):
+            parts.append(_leaf(heap, cell))
+            continue
+        if built is None and revisited(heap, cell, NO_CELL):
+            return None
+        if built is not None and cell != root and cell in built:
+            parts.append(built[cell])
+            continue
+        root = NO_CELL
+        work.push(cell)
+        work.push(len(parts))
+        work.push(BUILD)
+        low: Word = work.size
+        if tag(cell) == STRUCTURE:
+            index: Word
+            for index in range(functor_arity(words[target(cell)])):
+                work.push(words[first_argument(cell) + index])
+        else:
+            while True:
+                work.push(words[target(cell)])
+                cell = deref(words, words[target(cell) + 1])
+                if tag(cell) != LIST or (built is not None and cell in built):
+                    break
+                if built is None and revisited(heap, cell, NO_CELL):
+                    return None
+            work.push(cell)
+        high: Word = work.size - 1
+        while low < high:
+            work.words[low], work.words[high] = work.words[high], work.words[low]
+            low += 1
+            high -= 1
+    return parts[0]
+
+
+@cython.cfunc
+def _leaf(heap: Heap, cell: Cell) -> Any:
+    if tag(cell) == ATOM:
+        return [] if cell == NIL else heap.symbols.name(cell)
+    if tag(cell) == INTEGER:
+        return small_value(cell)
+    if tag(cell) == FLOAT:
+        return float_value(heap.words, cell)
+    if is_variable(cell):
+        variable = heap.exported.get(cell)
+        if variable is None:
+            variable = heap.exported[cell] = Var(f"_{target(cell)}")
+            heap.imported[variable] = cell
+        return variable
+    if kind(cell) == STRING:
+        return String(heap.symbols.unbox(cell))
+    if kind(cell) == OPAQUE:
+        return heap.symbols.unbox(cell)
+    if kind(cell) == BIG_INTEGER or kind(cell) == RATIONAL:
+        return to_python(heap.symbols.unbox(cell))
+    return number_of(cell)
+
+
+@cython.ccall
+def to_cell(heap: Heap, value: Any) -> Cell:
+    if not _has_parts(value):
+        return _leaf_cell(heap, value)
+    pending: list[Any] = []
+    places: Buffer = heap.work
+    places.size = 0
+    root: Cell = _block(heap, value, pending, places)
+    while pending:
+        place: Word = pop(places)
+        cell: Cell = _block(heap, pending.pop(), pending, places)
+        heap.words[place] = cell
+    return root
+
+
+@cython.cfunc
+@cython.inline
+def _has_parts(value: Any) -> cython.bint:
+    return type(value) is Term or (type(value) is list and len(value) > 0)
+
+
+@cython.cfunc
+def _block(heap: Heap, value: Any, pending: list[Any], places: Buffer) -> Cell:
+    """Lay out one compound or list. Its parts that have parts are left pending."""
+    index: Word
+    i: Word
+    if type(value) is list:
+        items: list[Any] = value
+        index = heap.claim(2 * len(items))
+        for i in range(len(items)):
+            heap.words[index + 2 * i + 1] = pointer(index + 2 * i + 2, LIST)
+            _place(heap, items[i], index + 2 * i, pending, places)
+        heap.words[index + 2 * len(items) - 1] = NIL
+        return pointer(index, LIST)
+    term: Term = value
+    cell: Cell = heap.new_compound(functor_cell(heap, term.name, len(term.args)))
+    for i in range(len(term.args)):
+        _place(heap, term.args[i], first_argument(cell) + i, pending, places)
+    return cell
+
+
+@cython.cfunc
+@cython.inline
+def _place(heap: Heap, value: Any, index: Word, pending: list[Any], places: Buffer) -> Word:
+    if _has_parts(value):
+        pending.append(value)
+        return places.push(index)
+    cell: Cell = _leaf_cell(heap, value)
+    heap.words[index] = cell
+    return 0
+
+
+@cython.ccall
+def functor_cell(heap: Heap, name: str, arity: Word) -> Cell:
+    if arity > MAX_ARITY:
+        raise representation_error("max_arity")
+    return functor(heap.symbols.atom(name), arity)
+
+
+@cython.cfunc
+def _leaf_cell(heap: Heap, value: Any) -> Cell:
+    if type(value) is str:
+        return heap.symbols.atom(value)
+    if type(value) is int or type(value) is float:
+        return number_cell(heap, value)
+    if type(value) is Var:
+        known = heap.imported.get(value)
+        if known is not None:
+            return known
+        cell: Cell = heap.new_variable()
+        heap.imported[value] = cell
+        return cell
+    if type(value) is list:
+        return NIL
+    if isinstance(value, str):
+        text: str = str.__str__(value)
+        if isinstance(value, String):
+            return heap.new_object(text, STRING)
+        return heap.symbols.atom(text)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        if isinstance(value, Integral):
+            return number_cell(heap, int(value))
+        return number_cell(heap, from_python(value) if isinstance(value, Rational) else float(value))
+    return heap.new_object(value, OPAQUE)
+
+
+@cython.ccall
+def number_cell(heap: Heap, number: Any) -> Cell:
+    """The cell for a number of a type that arithmetic works on."""
+    if type(number) is float:
+        return heap.new_float(number)
+    if type(number) is not int and number.denominator != 1:
+        return heap.new_object(number, RATIONAL)
+    if _LEAST <= number <= _GREATEST:
+        return small(int(number))
+    return heap.new_object(number, BIG_INTEGER)
+
+
+@cython.ccall
+def forget_variables(heap: Heap) -> None:
+    if heap.imported:
+        heap.imported.clear()
+        heap.exported.clear()
+
+
+_LEAST: Any = SMALL_MIN
+_GREATEST: Any = SMALL_MAX

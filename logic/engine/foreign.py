@@ -1,0 +1,333 @@
+"""Builtins written in Python: how they are declared, and how the machine calls them.
+
+`logic/builtins/README.md` is the guide to writing one.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+import cython
+
+from logic.engine.cells import (
+    ATOM as ATOM_TAG,
+)
+from logic.engine.cells import (
+    INTEGER_TYPES,
+    NIL,
+    NUMBER_TYPES,
+    OPAQUE,
+    STRING,
+    Cell,
+    deref,
+    has_type,
+    is_variable,
+    kind,
+    tag,
+)
+from logic.engine.convert import forget_variables, to_cell, to_term
+from logic.engine.errors import PrologError, builtin_context, instantiation_error, type_error
+from logic.engine.layout import PREVIOUS, SAVED
+from logic.engine.machine import Machine
+from logic.engine.opcodes import AT_NEXT_SOLUTION
+from logic.engine.unify import unify
+from logic.engine.walks import list_end
+from logic.engine.words import Buffer, Word
+from logic.syntax.terms import Term, Var, is_compound
+
+AS_CELL: Final = 0
+AS_TERM: Final = 1
+AS_ATOM: Final = 2
+AS_INTEGER: Final = 3
+AS_NUMBER: Final = 4
+AS_ITEMS: Final = 5
+AS_TEXT: Final = 6
+AS_RESULT: Final = 7
+AS_RESULT_CELL: Final = 8
+AS_MACHINE: Final = 9
+AS_MODULE: Final = 10
+
+# A builtin may take far longer than a call, so it burns more fuel, and the driver looks sooner.
+BUILTIN_FUEL: Final = 64
+
+
+@cython.final
+@cython.cclass
+class Kind:
+    """How one argument reaches a builtin. `convert(machine, value)` refines what `form` gives."""
+
+    name: str
+    form: Word
+    convert: Any
+    is_optional: cython.bint
+
+    def __init__(self, name: str, form: Word, convert: Any = None, optional: bool = False) -> None:
+        self.name = name
+        self.form = form
+        self.convert = convert
+        self.is_optional = optional
+
+    def refined(self, name: str, convert: Callable[[Machine, Any], Any]) -> "Kind":
+        return Kind(name, self.form, convert)
+
+
+CELL = Kind("term", AS_CELL)
+TERM = Kind("term", AS_TERM)
+ATOM = Kind("atom", AS_ATOM)
+INTEGER = Kind("integer", AS_INTEGER)
+NUMBER = Kind("number", AS_NUMBER)
+ITEMS = Kind("list", AS_ITEMS)
+OUT = Kind("term", AS_RESULT)
+OUT_CELL = Kind("term", AS_RESULT_CELL)
+MACHINE = Kind("machine", AS_MACHINE)
+MODULE = Kind("module", AS_MODULE)
+
+
+def maybe(inner: Kind) -> Kind:
+    """An argument that comes in as None when it is unbound, and is also a result."""
+    return Kind(inner.name, inner.form, inner.convert, True)
+
+
+def text_kind(name: str, convert: Callable[[Machine, Any], Any]) -> Kind:
+    """A kind that takes an atom or string as its text, and any other term through `convert`."""
+    return Kind(name, AS_TEXT, convert)
+
+
+@cython.final
+@cython.cclass
+class Builtin:
+    name: str
+    arity: Word
+    number: Word
+    kinds: tuple[Any, ...]
+    function: Any
+    results: Word  # how many arguments are results
+    has_solutions: cython.bint
+    is_control: cython.bint
+    is_safe: cython.bint
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether compiled code may run it in the middle of a clause, with no call."""
+        return not (self.has_solutions or self.is_control)
+
+
+BUILTINS: dict[tuple[str, int], Builtin] = {}
+_NUMBERED: list[Builtin] = []
+
+
+def _declarer(is_safe: bool) -> Any:
+    def declare(name: str, *kinds: Kind, solutions: bool = False, control: bool = False) -> Any:
+        def register(function: Any) -> Any:
+            entry: Builtin = Builtin()
+            entry.name, entry.kinds, entry.function = name, kinds, function
+            entry.arity = len([k for k in kinds if k.form < AS_MACHINE])
+            entry.results = len([k for k in kinds if _is_result(k)])
+            entry.has_solutions, entry.is_control, entry.is_safe = solutions, control, is_safe
+            entry.number = len(_NUMBERED)
+            if BUILTINS.setdefault((name, entry.arity), entry) is not entry:
+                raise ValueError(f"{name}/{entry.arity} is declared twice")
+            _NUMBERED.append(entry)
+            return function
+
+        return register
+
+    return declare
+
+
+builtin: Callable[..., Callable[[Any], Any]] = _declarer(True)
+host_builtin: Callable[..., Callable[[Any], Any]] = _declarer(False)
+
+
+@cython.cfunc
+def numbered_builtin(number: Word) -> Builtin:
+    return _NUMBERED[number]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_result(argument: Kind) -> cython.bint:
+    return argument.is_optional or argument.form in (AS_RESULT, AS_RESULT_CELL)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def call_builtin(machine: Machine, entry: Builtin, module: Word) -> cython.bint:
+    """Run a builtin on `machine.arguments`."""
+    machine.fuel -= BUILTIN_FUEL
+    machine.granted -= BUILTIN_FUEL - 1
+    try:
+        result = entry.function(*_inputs(machine, entry, module))
+        if not entry.has_solutions:
+            return _deliver(machine, entry, result)
+        solutions: Solutions = Solutions(entry, result)
+        return solutions.start(machine)
+    except PrologError as error:
+        raise with_context(error, entry.name, entry.arity) from None
+    finally:
+        forget_variables(machine)
+
+
+@cython.ccall
+def with_context(error: Any, name: str, arity: Word) -> Any:
+    """Name the builtin in an error that does not yet say where it came from."""
+    ball = error.term
+    if is_compound(ball, "error", 2) and type(ball.args[1]) is Var and ball.args[1].name == "_":
+        error.term = Term("error", ball.args[0], builtin_context(name, arity))
+    return error
+
+
+@cython.cfunc
+@cython.inline
+def _inputs(machine: Machine, entry: Builtin, module: Word) -> list[Any]:
+    inputs: list[Any] = []
+    position: Word = 0
+    argument: Kind
+    for argument in entry.kinds:
+        if argument.form == AS_MACHINE:
+            inputs.append(machine)
+        elif argument.form == AS_MODULE:
+            inputs.append(machine.program.module_at(module))
+        else:
+            if argument.form < AS_RESULT:
+                cell: Cell = deref(machine.words, machine.arguments.words[position])
+                inputs.append(input_value(machine, argument, cell))
+            position += 1
+    return inputs
+
+
+@cython.ccall
+def input_value(machine: Machine, argument: Kind, cell: Cell) -> Any:
+    """A dereferenced cell as a kind passes it."""
+    form: Word = argument.form
+    value: Any
+    if is_variable(cell) and argument.is_optional:
+        return None
+    if form == AS_TEXT and tag(cell) == ATOM_TAG and cell != NIL:
+        return machine.symbols.name(cell)
+    if form == AS_TEXT and kind(cell) == STRING:
+        return machine.symbols.unbox(cell)
+    if form == AS_CELL:
+        value = cell
+    elif (
+        (form == AS_ATOM and kind(cell) != ATOM_TAG)
+        or (form == AS_INTEGER and not has_type(cell, INTEGER_TYPES))
+        or (form == AS_NUMBER and not has_type(cell, NUMBER_TYPES))
+    ):
+        expected = "atom" if form == AS_ATOM else "integer" if form == AS_INTEGER else "number"
+        raise type_error(expected, to_term(machine, cell))
+    else:
+        if form == AS_ITEMS:
+            proper_list(machine, cell, None)
+        value = to_term(machine, cell)
+        if form == AS_ITEMS and type(value) is not list:
+            raise type_error("acyclic_term", value)
+    return value if argument.convert is None else argument.convert(machine, value)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def proper_list(machine: Machine, cell: Cell, items: Buffer | None) -> Word:
+    """Check that a term is a list, put its elements in `items`, and give its length."""
+    end: Cell = list_end(machine, cell, items)
+    if is_variable(end):
+        raise instantiation_error()
+    if end != NIL:
+        raise type_error("list", to_term(machine, cell))
+    return machine.length
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
+    """Unify the result arguments with what a builtin gave."""
+    if entry.results == 0:
+        return result is not False
+    if result is None:
+        return False
+    position: Word = 0
+    delivered: Word = 0
+    argument: Kind
+    for argument in entry.kinds:
+        if _is_result(argument):
+            value = result if entry.results == 1 else result[delivered]
+            delivered += 1
+            if value is not ...:
+                is_cell: cython.bint = argument.form in (AS_CELL, AS_RESULT_CELL)
+                cell: Cell
+                if is_cell:
+                    cell = value
+                else:
+                    cell = to_cell(machine, value)
+                if not unify(machine, machine.arguments.words[position], cell):
+                    return False
+        position += argument.form < AS_MACHINE
+    return True
+
+
+@cython.final
+@cython.cclass
+class Solutions:
+    """A builtin's remaining solutions. It keeps one in hand, so the last leaves no choice point.
+
+    The choice point saves this object, the arguments, and the variables that went in as `Var`s.
+    """
+
+    entry: Builtin
+    remaining: Any
+    upcoming: Any
+    variables: list[Any]
+
+    def __init__(self, entry: Builtin, results: Any) -> None:
+        self.entry = entry
+        self.remaining = iter(results)
+        self.upcoming = next(self.remaining, _DONE)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def start(self, machine: Machine) -> cython.bint:
+        result = self.upcoming
+        if result is _DONE:
+            return False
+        self.upcoming = next(self.remaining, _DONE)
+        if self.upcoming is not _DONE:
+            self.variables = list(machine.imported)
+            cells = [machine.new_object(self, OPAQUE)]
+            i: Word
+            for i in range(self.entry.arity):
+                cells.append(machine.arguments.words[i])
+            cells.extend(machine.imported.values())
+            choice: Word = machine.push_choice(AT_NEXT_SOLUTION, len(cells))
+            for i in range(len(cells)):
+                machine.stack[choice + SAVED - i] = cells[i]
+        return _deliver(machine, self.entry, result)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def next_solution(machine: Machine) -> cython.bint:
+    """Go on with the builtin in the newest choice point."""
+    choice: Word = machine.choice
+    solutions: Solutions = machine.symbols.unbox(machine.stack[choice + SAVED])
+    entry: Builtin = solutions.entry
+    machine.fuel -= BUILTIN_FUEL
+    machine.granted -= BUILTIN_FUEL - 1
+    machine.arguments.size = 0
+    i: Word
+    for i in range(entry.arity):
+        machine.arguments.push(machine.stack[choice + SAVED - 1 - i])
+    for i in range(len(solutions.variables)):
+        machine.imported[solutions.variables[i]] = machine.stack[choice + SAVED - 1 - entry.arity - i]
+    result = solutions.upcoming
+    try:
+        solutions.upcoming = next(solutions.remaining, _DONE)
+        if solutions.upcoming is _DONE:
+            machine.choice = machine.stack[choice + PREVIOUS]
+        return _deliver(machine, entry, result)
+    except PrologError as error:
+        raise with_context(error, entry.name, entry.arity) from None
+    finally:
+        forget_variables(machine)
+
+
+_DONE = object()

@@ -1,0 +1,85 @@
+"""Finding the definition that a module sees, and pointing its calls at it."""
+
+from typing import Final
+
+import cython
+
+from logic.engine.cells import Cell, functor, functor_arity
+from logic.engine.compiler.procedures import compile_together
+from logic.engine.errors import permission_error
+from logic.engine.foreign import BUILTINS
+from logic.engine.layout import CURSOR_STUB, ENTRY, META_ARGUMENTS, TARGET
+from logic.engine.opcodes import CONTROL, ENTER_BUILTIN, META_CALL, OPEN_CURSOR, QUALIFY
+from logic.engine.program import Module, Predicate, Program
+from logic.engine.words import Word
+
+CONTROL_CONSTRUCTS = {(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2)}
+MAX_CALL_ARITY: Final = 64
+
+
+@cython.ccall
+def is_primitive(name: str, arity: Word) -> cython.bint:
+    """Whether the machine itself, or a Python builtin, defines this predicate."""
+    if (name, arity) in BUILTINS or (name, arity) in CONTROL_CONSTRUCTS:
+        return True
+    return name == "call" and 1 <= arity <= MAX_CALL_ARITY
+
+
+@cython.ccall
+def definition(program: Program, module: Module, key: Cell) -> Predicate | None:
+    """The definition of a functor that a call in this module runs, or None."""
+    predicate: Predicate | None = module.visible(key)
+    if predicate is not None:
+        return predicate
+    name: str = program.symbols.name(key)
+    arity: Word = functor_arity(key)
+    if is_primitive(name, arity):
+        predicate = program.predicate(program.system, name, arity)
+        predicate.is_defined = True
+        predicate.builtin = BUILTINS.get((name, arity))
+        return predicate
+    if program.autoloader is not None:
+        predicate = program.autoloader(program, name, arity)
+    if predicate is not None and not predicate.is_defined:
+        return predicate.module.visible(key)
+    return predicate
+
+
+@cython.ccall
+def find_definition(program: Program, module: Module, name: str, arity: Word) -> Predicate | None:
+    return definition(program, module, functor(program.symbols.atom(name), arity))
+
+
+@cython.cfunc
+def link(program: Program, caller: Predicate) -> cython.bint:
+    """Set the entry of a module's record for a name; false if there is no definition."""
+    predicate: Predicate | None = definition(program, caller.module, caller.functor)
+    if predicate is None:
+        return False
+    record: Word = caller.record
+    if predicate.builtin is not None:
+        if program.sandboxed and not predicate.builtin.is_safe:
+            raise permission_error("call", "sandboxed", predicate.indicator)
+        program.set_stub(record, ENTER_BUILTIN)
+        program.store.words[record + TARGET] = predicate.builtin.number
+        return True
+    if predicate.module is program.system and is_primitive(predicate.name, predicate.arity):
+        program.set_stub(record, META_CALL if predicate.name == "call" else CONTROL)
+        return True
+    if not predicate.entry:
+        predicate.entry = predicate.code = compile_together(program, predicate)
+    if not predicate.entry:
+        predicate.entry = predicate.record + CURSOR_STUB
+        program.store.words[predicate.entry] = OPEN_CURSOR
+    qualified: Word = 0
+    i: Word
+    for i in range(min(predicate.arity, 60) if predicate.meta else 0):
+        if predicate.meta[i] not in ("+", "-", "?", "*", "++", "--", "@"):
+            qualified |= cython.cast(Word, 1) << i
+    if qualified:
+        program.set_stub(record, QUALIFY)
+        program.store.words[record + TARGET] = predicate.entry
+        program.store.words[record + META_ARGUMENTS] = qualified
+    else:
+        program.store.words[record + ENTRY] = predicate.entry
+    return True

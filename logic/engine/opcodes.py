@@ -1,0 +1,144 @@
+"""The instruction set. Each opcode is listed with its operands, in order.
+
+- A *place* is a register (0 and up) or a slot of the current frame (below 0).
+- A *source* is a constant cell, a KNOWN place to read, or a FRESH place that gets a new variable.
+- *live* is a liveness record. It makes the instruction a safe point, where the machine can stop to
+  run other goals (woken ones, cleanup handlers) and carry on afterwards.
+- *else* is where to go when a test fails; 0 is the kernel's FAIL.
+"""
+
+from typing import Final
+
+import cython
+
+from logic.engine.cells import Cell, tag
+from logic.engine.words import Word, Words
+
+FAIL: Final = 0
+JUMP: Final = 1  # label
+MOVE: Final = 2  # from, to
+MOVE_TWO: Final = 3  # from, to, from, to
+MOVE_THREE: Final = 4
+
+PUT_CONSTANT: Final = 5  # cell, to
+PUT_VARIABLE: Final = 6  # to
+PUT_FLOAT: Final = 7  # cell, cell, to
+PUT_LIST: Final = 8  # source, source, to
+PUT_STRUCTURE: Final = 9  # functor, source..., to
+PUT_IMAGE: Final = 10  # size, cell..., to
+RESERVE: Final = 11  # renews the heap's margin
+
+GET_CONSTANT: Final = 12  # place, cell
+GET_VALUE: Final = 13  # place, place
+GET_LIST: Final = 14  # place, source, source
+GET_LIST_FRESH: Final = 15  # the same with both sources FRESH, and all in registers
+GET_LIST_KNOWN: Final = 16  # the same with a KNOWN head and a FRESH tail, and all in registers
+GET_STRUCTURE: Final = 17  # place, functor, source...
+
+ALLOCATE: Final = 18  # size
+CALL: Final = 19  # predicate, live
+EXECUTE: Final = 20  # predicate
+RELEASE_EXECUTE: Final = 21  # predicate
+PROCEED: Final = 22
+RELEASE_PROCEED: Final = 23
+BUILTIN: Final = 24  # live, builtin, module, source...
+
+SWITCH: Final = 25  # register, label by tag (8), mask, (key, label)...
+GUARD: Final = 26  # (register, offset) twice, label if less, equal, greater, not integers
+TRY: Final = 27  # arity, clause
+RETRY: Final = 28  # arity, clause
+TRUST: Final = 29  # arity, clause
+BRANCH: Final = 30  # live, live at the alternative, alternative, to (the barrier)
+RESUME_BRANCH: Final = 31  # live
+GET_BARRIER: Final = 32  # to: where this clause's cut goes back to
+GET_CHOICE: Final = 33  # live, to: the barrier that keeps every present choice point
+CUT: Final = 34  # live, place
+NECK_CUT: Final = 35  # live
+SOFT_CUT: Final = 36  # live, place
+
+TYPE_TEST: Final = 37  # live, else, place, types
+IDENTITY_TEST: Final = 38  # live, else, place, source, outcomes
+ORDER_TEST: Final = 39  # live, else, place, source, outcomes
+NUMBER_TEST: Final = 40  # live, else, place, source, outcomes
+CONSTANT_TEST: Final = 41  # the same with a small integer for source
+CLASH: Final = 42  # label, place, source: jumps if the principal functors differ
+COMPARE: Final = 43  # live, place, source, to
+ARG: Final = 44  # live after, source, place, to
+GET_FUNCTOR: Final = 45  # live after, place, to (name), to (arity)
+PUT_FUNCTOR: Final = 46  # live after, source (name), source (arity), to
+
+# Arithmetic: live, place, source, function, to. A `_CONSTANT` has a small integer for source,
+# which is positive if it divides.
+FUNCTION: Final = 47
+ADD: Final = 48
+SUBTRACT: Final = 49
+MULTIPLY: Final = 50
+MODULO: Final = 51
+ADD_CONSTANT: Final = 52
+MODULO_CONSTANT: Final = 54
+QUOTIENT_CONSTANT: Final = 55
+
+# Stubs: the entry points that stand inside a predicate record.
+RESOLVE: Final = 56
+OPEN_CURSOR: Final = 57
+ENTER_BUILTIN: Final = 58
+QUALIFY: Final = 59
+META_CALL: Final = 60
+CONTROL: Final = 61
+
+# The kernel's own.
+DISCARD: Final = 62
+EXHAUSTED: Final = 63
+CLEANUP_FAILED: Final = 64
+NEXT_CLAUSE: Final = 65
+NEXT_SOLUTION: Final = 66
+ANSWER: Final = 67
+RESUME: Final = 68
+
+SEARCHED_KEYS: Final = 4  # a SWITCH with fewer keys than this lists them in order, unhashed
+SMALL_FUNCTOR: Final = 8  # the arity up to which PUT_FUNCTOR builds in line
+
+FRESH: Final = 0
+KNOWN: Final = 1
+
+# The kernel is the first block of every store. A continuation has a liveness record just before
+# it, so those are in the kernel too.
+AT_FAIL: Final = 0
+AT_PROCEED: Final = 1
+AT_DISCARD: Final = 2
+AT_CATCH: Final = 3
+AT_EXHAUSTED: Final = 4
+AT_CLEANUP: Final = 5
+AT_NEXT_CLAUSE: Final = 6
+AT_NEXT_SOLUTION: Final = 7
+THEN_ANSWER: Final = 9
+THEN_FAIL: Final = 11
+THEN_RESUME: Final = 13
+NOTHING_LIVE: Final = 14
+ONE_SLOT_LIVE: Final = 17
+KERNEL = [
+    *(FAIL, PROCEED, DISCARD, DISCARD, EXHAUSTED, CLEANUP_FAILED, NEXT_CLAUSE, NEXT_SOLUTION),
+    *(NOTHING_LIVE, ANSWER, NOTHING_LIVE, FAIL, ONE_SLOT_LIVE, RESUME),
+    *(2, 0, 0),
+    *(3, 0, 1, -3),
+]
+
+
+@cython.cfunc
+@cython.inline
+def locate(place: Word, frame: Word) -> Word:
+    """A place's index in the stack, at whose bottom the registers lie."""
+    return place + (frame & (place >> 63))
+
+
+@cython.cfunc
+@cython.inline
+def source_place(source: Word) -> Word:
+    return source >> 3
+
+
+@cython.cfunc
+@cython.inline
+def fetch(stack: Words, frame: Word, source: Word) -> Cell:
+    """The value of a source that is not FRESH."""
+    return stack[locate(source_place(source), frame)] if tag(source) == KNOWN else source

@@ -1,0 +1,301 @@
+"""The machine's outer loop: ports, and the slow cases of the instructions."""
+
+from typing import Any, Final
+
+import cython
+
+from logic.engine import opcodes as op
+from logic.engine.arithmetic import COMPARISONS, apply, compare_expressions, evaluate, is_unary
+from logic.engine.cells import (
+    QUALIFIED,
+    Cell,
+    deref,
+    functor_arity,
+    has_functor,
+    tag,
+)
+from logic.engine.control import (
+    call_control,
+    call_goal,
+    clean_up_and_fail,
+    clean_up_for_cut,
+    enter_system,
+    image_of,
+    interrupt,
+    resume,
+    throw,
+    wake,
+)
+from logic.engine.convert import forget_variables
+from logic.engine.cursors import RUN, next_clause, open_cursor
+from logic.engine.dispatch import run
+from logic.engine.errors import PrologError, error, resource_error
+from logic.engine.foreign import (
+    Builtin,
+    call_builtin,
+    next_solution,
+    numbered_builtin,
+    with_context,
+)
+from logic.engine.heap import StackOverflow
+from logic.engine.images import load_image
+from logic.engine.layout import (
+    CHOICE_HEADER,
+    CURSOR_STUB,
+    ENTRY,
+    FUNCTOR,
+    LIVE_REGISTERS,
+    META_ARGUMENTS,
+    MODULE,
+    MODULE_NAME,
+    STUB,
+    TARGET,
+)
+from logic.engine.linker import link
+from logic.engine.machine import Machine
+from logic.engine.memory import make_room, overflow_error
+from logic.engine.opcodes import (
+    AT_FAIL,
+    AT_PROCEED,
+    FRESH,
+    fetch,
+    locate,
+    source_place,
+)
+from logic.engine.program import Predicate, Program
+from logic.engine.words import Word, Words
+from logic.syntax.terms import Term, Var
+
+# Why a machine returns to its driver.
+RUNNING: Final = 0
+ANSWERED: Final = 1
+FINISHED: Final = 2  # no more answers, or an exception in `machine.ball`
+PAUSED: Final = 3  # out of fuel
+
+_COMPARISON_NAMES = {outcomes: name for name, outcomes in COMPARISONS.items()}
+
+
+@cython.ccall
+def advance(machine: Machine) -> Word:
+    """Run until an answer, the end, or the end of the fuel."""
+    while True:
+        try:
+            return _serve(machine)
+        except PrologError as raised:
+            ball = raised.term
+        except StackOverflow:
+            ball = overflow_error(machine).term
+        except (MemoryError, RecursionError):
+            ball = resource_error("memory").term
+        forget_variables(machine)
+        throw(machine, image_of(machine.program, ball))
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _serve(machine: Machine) -> Word:
+    while True:
+        if machine.at_port and (machine.top > machine.limit or machine.fuel < 0):
+            if machine.wake_from:
+                wake(machine, 0)
+            make_room(machine)
+            if machine.fuel < 0:
+                return PAUSED
+            if machine.program.collect_always:
+                machine.limit = 0
+                if machine.program.store.words[machine.instruction] == op.PROCEED:
+                    machine.instruction = machine.continuation
+        machine.at_port = False
+        run(machine)
+        if not machine.at_port:
+            status: Word = _step(machine)
+            if status != RUNNING:
+                return status
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _step(machine: Machine) -> Word:
+    """Run the instruction that the dispatch loop stopped at, or prepare for another try."""
+    code: Words = machine.program.store.words
+    p: Word = machine.instruction
+    opcode: Word = code[p]
+    record: Word = p - STUB
+    i: Word
+
+    if opcode == op.META_CALL:
+        i = functor_arity(code[record + FUNCTOR]) - 1
+        machine.fuel += 1  # only the goal itself counts
+        call_goal(machine, machine.stack[0], code[record + MODULE], i)
+    elif opcode == op.OPEN_CURSOR:
+        open_cursor(machine, p - CURSOR_STUB, RUN)
+    elif opcode == op.NEXT_CLAUSE:
+        next_clause(machine)
+    elif opcode == op.QUALIFY:
+        _qualify(machine, record)
+    elif opcode == op.CONTROL:
+        call_control(machine, code[record + FUNCTOR], code[record + MODULE])
+    elif opcode == op.ENTER_BUILTIN:
+        machine.arguments.size = 0
+        for i in range(functor_arity(code[record + FUNCTOR])):
+            machine.arguments.push(machine.stack[i])
+        machine.instruction = AT_PROCEED
+        machine.fuel += 1  # the builtin counts itself
+        if not call_builtin(machine, numbered_builtin(code[record + TARGET]), code[record + MODULE]):
+            machine.instruction = AT_FAIL
+    elif opcode == op.NEXT_SOLUTION:
+        if next_solution(machine):
+            machine.instruction = AT_PROCEED
+            machine.at_port, machine.arity = True, 0
+        else:
+            machine.instruction = AT_FAIL
+    elif opcode == op.RESOLVE:
+        _resolve(machine, record)
+    elif opcode == op.ANSWER:
+        return ANSWERED
+    elif opcode == op.EXHAUSTED:
+        return FINISHED
+    elif opcode == op.RESUME:
+        resume(machine)
+    elif opcode == op.CLEANUP_FAILED:
+        clean_up_and_fail(machine, "fail")
+    elif opcode == op.ALLOCATE:
+        machine.reserve_stack(code[p + 1])
+    elif opcode == op.TRY:
+        machine.reserve_stack(CHOICE_HEADER + code[p + 1])
+    elif opcode == op.RESERVE:
+        machine.claim(0)
+    elif opcode == op.PUT_IMAGE:
+        i = load_image(machine, code, p + 2, code[p + 1])
+        machine.stack[locate(code[p + 2 + code[p + 1]], machine.frame)] = machine.words[i]
+        machine.instruction = p + 3 + code[p + 1]
+    elif opcode in (op.ARG, op.GET_FUNCTOR, op.PUT_FUNCTOR):
+        _call_general_form(machine, opcode, p)
+    elif machine.wake_from:
+        wake(machine, p + 1)
+    elif opcode == op.BUILTIN:
+        _inline_builtin(machine, p)
+    elif opcode == op.BRANCH:
+        machine.reserve_stack(CHOICE_HEADER + code[code[p + 2] + LIVE_REGISTERS])
+    elif opcode in (op.CUT, op.NECK_CUT):
+        clean_up_for_cut(machine, p + 1)
+    elif opcode in (op.NUMBER_TEST, op.CONSTANT_TEST):
+        _compare(machine, p)
+    else:
+        _calculate(machine, p)
+    return RUNNING
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _take(machine: Machine, source: Word) -> Cell:
+    """The value of a source, which may be FRESH."""
+    if tag(source) != FRESH:
+        return fetch(machine.stack, machine.frame, source)
+    variable: Cell = machine.new_variable()
+    machine.stack[locate(source_place(source), machine.frame)] = variable
+    return variable
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _inline_builtin(machine: Machine, p: Word) -> Word:
+    code: Words = machine.program.store.words
+    entry: Builtin = numbered_builtin(code[p + 2])
+    machine.arguments.size = 0
+    i: Word
+    for i in range(entry.arity):
+        machine.arguments.push(_take(machine, code[p + 4 + i]))
+    succeeded: cython.bint = call_builtin(machine, entry, code[p + 3])
+    machine.instruction = p + 4 + entry.arity if succeeded else AT_FAIL
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _qualify(machine: Machine, record: Word) -> Word:
+    code: Words = machine.program.store.words
+    module: Cell = code[code[record + MODULE] + MODULE_NAME]
+    arguments: Word = code[record + META_ARGUMENTS]
+    i: Word = 0
+    while arguments >> i:
+        if arguments >> i & 1:
+            cell: Cell = deref(machine.words, machine.stack[i])
+            if not has_functor(machine.words, cell, QUALIFIED):
+                cell = machine.new_pair(QUALIFIED, module, cell)
+            machine.stack[i] = cell
+        i += 1
+    machine.instruction = code[record + TARGET]
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _resolve(machine: Machine, record: Word) -> Word:
+    program: Program = machine.program
+    caller: Predicate = program.predicate_at(record)
+    if link(program, caller):
+        machine.instruction = program.store.words[record + ENTRY]
+    elif caller.module.flags.get("unknown") == "fail":
+        machine.instruction = AT_FAIL
+    else:
+        owner: Any = program.owner(machine.continuation)
+        context = Term("context", Var() if owner is None else owner.indicator, Var())
+        raise error(Term("existence_error", "procedure", caller.indicator), context)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _call_general_form(machine: Machine, opcode: Word, p: Word) -> Word:
+    """Interrupt the clause to call `arg/3` or `functor/3` in a mode that is not done in line."""
+    code: Words = machine.program.store.words
+    # Each operand as a source: a place is KNOWN, and a result is FRESH.
+    first: Word = code[p + 2] << 3 | op.KNOWN if opcode == op.GET_FUNCTOR else code[p + 2]
+    second: Word = code[p + 3]
+    if opcode != op.PUT_FUNCTOR:
+        second = second << 3 | (op.KNOWN if opcode == op.ARG else FRESH)
+    a: Cell = _take(machine, first)
+    b: Cell = _take(machine, second)
+    c: Cell = _take(machine, code[p + 4] << 3 | FRESH)
+    interrupt(machine, p + 1, p + 5)
+    name = "$arg" if opcode == op.ARG else "$functor"
+    enter_system(machine, name, (c, a, b) if opcode == op.PUT_FUNCTOR else (a, b, c))
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _compare(machine: Machine, p: Word) -> Word:
+    code: Words = machine.program.store.words
+    left: Cell = machine.stack[locate(code[p + 3], machine.frame)]
+    right: Cell = fetch(machine.stack, machine.frame, code[p + 4])
+    outcomes: Word = code[p + 5]
+    otherwise: Word = code[p + 2]
+    try:
+        holds: cython.bint = compare_expressions(machine, left, right) & outcomes != 0
+    except PrologError as raised:
+        raise with_context(raised, _COMPARISON_NAMES[outcomes], 2) from None
+    machine.instruction = p + 6 if holds else otherwise
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _calculate(machine: Machine, p: Word) -> Word:
+    code: Words = machine.program.store.words
+    left: Cell = machine.stack[locate(code[p + 2], machine.frame)]
+    right: Cell = fetch(machine.stack, machine.frame, code[p + 3])
+    function: Word = code[p + 4]
+    to: Word = locate(code[p + 5], machine.frame)
+    try:
+        a: Cell = evaluate(machine, left)
+        b: Cell = a if is_unary(function) else evaluate(machine, right)
+        machine.stack[to] = apply(machine, function, a, b)
+    except PrologError as raised:
+        raise with_context(raised, "is", 2) from None
+    machine.instruction = p + 6
+    return 0

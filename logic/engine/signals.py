@@ -1,0 +1,5 @@
+"""Left uncompiled on purpose: only Python's own bytecode runs signal handlers and shares the GIL."""
+
+
+def let_others_run() -> None:
+    """Let Ctrl-C raise `KeyboardInterrupt`, and other threads take their turn."""

@@ -1,0 +1,79 @@
+"""The atoms and the Python objects that a program's cells refer to by number."""
+
+from sys import getsizeof
+from typing import Any, Final
+
+import cython
+
+from logic.engine.cells import ATOM, NIL, PREDEFINED_ATOMS, Cell, number_of, numbered
+from logic.engine.words import Word
+
+ENTRY_BYTES: Final = 100  # about what a table entry and a small object take
+LEAST_THRESHOLD: Final = 1 << 21
+
+
+@cython.final
+@cython.cclass
+class Symbols:
+    """Two tables with free lists. `reclaim` empties the entries that no cell mentions."""
+
+    names: list[Any]
+    atoms: dict[str, Cell]
+    free_atoms: list[int]
+    objects: list[Any]
+    free_objects: list[int]
+    pressure: Word  # bytes added since the last reclaim
+    threshold: Word
+
+    def __init__(self) -> None:
+        self.names = [PREDEFINED_ATOMS[cell] for cell in sorted(PREDEFINED_ATOMS)]
+        self.atoms = {name: numbered(n, ATOM) for n, name in enumerate(self.names)}
+        del self.atoms[self.names[number_of(NIL)]]
+        self.free_atoms = []
+        self.objects = []
+        self.free_objects = []
+        self.pressure = 0
+        self.threshold = LEAST_THRESHOLD
+
+    @cython.ccall
+    def atom(self, name: str) -> Cell:
+        known = self.atoms.get(name)
+        if known is not None:
+            return known
+        cell: Cell = numbered(_enter(self.names, self.free_atoms, name), ATOM)
+        self.atoms[name] = cell
+        self.pressure += ENTRY_BYTES + len(name)
+        return cell
+
+    @cython.ccall
+    def name(self, cell: Cell) -> str:
+        """The text of an atom, or the name of a functor."""
+        name: str = self.names[number_of(cell)]
+        return name
+
+    @cython.ccall
+    def box(self, value: object, cell_kind: Word) -> Cell:
+        """A new cell for a Python object. Equal objects may have different cells."""
+        self.pressure += weight(value)
+        return numbered(_enter(self.objects, self.free_objects, value), cell_kind)
+
+    @cython.ccall
+    def unbox(self, cell: Cell) -> Any:
+        return self.objects[number_of(cell)]
+
+
+@cython.cfunc
+def weight(value: Any) -> Word:
+    """Roughly the bytes that an object holds."""
+    size: Word = len(value) if isinstance(value, str) else getsizeof(value, 0)
+    return ENTRY_BYTES + size
+
+
+@cython.cfunc
+def _enter(table: list[Any], free: list[int], value: object) -> Word:
+    if free:
+        number: Word = free.pop()
+        table[number] = value
+        return number
+    table.append(value)
+    return len(table) - 1

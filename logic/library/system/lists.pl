@@ -1,0 +1,30 @@
+% The list predicates that are part of the system.
+
+:- module('$lists', [length/2, memberchk/2]).
+
+%! length(?List, ?Length) is nondet.
+%  List has Length elements.
+length(List, Length) :-
+    '$measure'(List, Length, Count, Tail),
+    (   Tail == []
+    ->  Length = Count
+    ;   var(Length)
+    ->  lengthen(Tail, Count, Length)
+    ;   Missing is Length - Count,
+        '$variables'(Missing, Tail)
+    ).
+
+lengthen([], Length, Length).
+lengthen([_|Tail], Count, Length) :-
+    Next is Count + 1,
+    lengthen(Tail, Next, Length).
+
+%! memberchk(?X, ?List) is semidet.
+%  X unifies with an element of List: the first that it can.
+memberchk(X, List) :-
+    '$skip_unlike'(X, List, Rest),
+    (   Rest = [Y|Later]
+    ->  ( X = Y -> true ; memberchk(X, Later) )
+    ;   Rest \== [],
+        throw(error(type_error(list, Rest), context(system:memberchk/2, _)))
+    ).

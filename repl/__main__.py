@@ -1,0 +1,5 @@
+import sys
+
+from repl.main import main
+
+sys.exit(main())

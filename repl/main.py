@@ -1,0 +1,40 @@
+"""The `logic` command: picks a subcommand, and sees that no traceback reaches the user."""
+
+import os
+import sys
+from importlib import import_module
+
+from logic import BudgetExceeded, Halt, PrologError
+from repl.status import ERROR, INTERRUPTED, SPENT
+
+# Each is the module `repl.NAME`, with `main(arguments) -> int`.
+SUBCOMMANDS = {
+    "query": "print the answers of a goal",
+}
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
+    try:
+        status: int = import_module(f"repl.{name}").main(arguments)
+        sys.stdout.flush()
+    except Halt as halt:
+        return halt.status
+    except PrologError as error:
+        return _stop(str(error), ERROR)
+    except BudgetExceeded as spent:
+        return _stop(f"stopped: {spent}", SPENT)
+    except KeyboardInterrupt:
+        return _stop("interrupted", INTERRUPTED)
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        return _stop(f"{type(error).__name__}: {error}", ERROR)
+    return status
+
+
+def _stop(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status

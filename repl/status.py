@@ -1,0 +1,7 @@
+"""Exit statuses."""
+
+ANSWERED = 0
+NO_ANSWER = 1
+ERROR = 2
+SPENT = 3
+INTERRUPTED = 130

@@ -23,10 +23,13 @@ bench: build oracle
 build: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
 
-.venv/installed: requirements-dev.txt pyproject.toml
+# The checkout goes on the path directly: `pip install --editable` would compile it all a second time.
+.venv/installed: requirements-dev.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
-	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	for folder in .venv/lib/*/site-packages; do echo "$(CURDIR)" > $$folder/checkout.pth; done
+	printf '#!%s\nimport repl.__main__\n' "$(CURDIR)/$(BIN)/python" > $(BIN)/logic
+	chmod +x $(BIN)/logic
 	touch $@
 
 # SWI-Prolog checks the tests and is the peer of the benchmarks. The product never needs it.

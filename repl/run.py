@@ -18,8 +18,17 @@ def main(arguments: list[str]) -> int:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("files", nargs="*", metavar="FILE")
-    parser.add_argument("-g", dest="goals", action="append", default=[], metavar="GOAL", help="run this after loading")
-    parser.add_argument("-t", dest="toplevel", metavar="GOAL", help="run this last, in place of the shell")
+    parser.add_argument(
+        "-g",
+        dest="goals",
+        action="append",
+        default=[],
+        metavar="GOAL",
+        help="run this after loading",
+    )
+    parser.add_argument(
+        "-t", dest="toplevel", metavar="GOAL", help="run this last, in place of the shell"
+    )
     parser.add_argument("-q", "--quiet", action="store_true", help="print no banner")
     add_stack_limit(parser)
     split = arguments.index("--") if "--" in arguments else len(arguments)

@@ -31,7 +31,9 @@ class KnowledgeBase:
         """Load a file, in place of what it gave before. Raises `LoadError` if it has errors."""
         program, name = self.program, os.fspath(path)
         with self._loading():
-            source = load_file(program, existing_file(candidate_paths(name, []), name), program.user)
+            source = load_file(
+                program, existing_file(candidate_paths(name, []), name), program.user
+            )
             if source.module is not None:
                 import_from(program, source.module, program.user, "all")
 

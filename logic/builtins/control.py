@@ -160,7 +160,9 @@ def grammar_goal(machine: Machine, module: Module, grammar: Cell, start: Cell, e
     if is_callable and machine.symbols.name(key) not in _GRAMMAR_CONSTRUCTS:
         arity: Word = functor_arity(key)
         goal = machine.new_compound(functor(functor_name(key), arity + 2))
-        copy_words(machine.words, first_argument(goal), machine.words, first_argument(grammar), arity)
+        copy_words(
+            machine.words, first_argument(goal), machine.words, first_argument(grammar), arity
+        )
         machine.words[first_argument(goal) + arity] = start
         machine.words[first_argument(goal) + arity + 1] = end
     else:
@@ -186,7 +188,7 @@ def halt_normally() -> None:
 
 
 @builtin("strip_module", MACHINE, MODULE, CELL, OUT_CELL, OUT_CELL)
-def strip_qualifiers(machine: Machine, module: Module, term: Cell) -> tuple[Cell, Cell]:
+def strip_qualifiers(machine: Machine, module: Module, term: Cell) -> tuple[int, int]:
     """Plain is Term without its qualifiers, the innermost of which is Module."""
     plain: Cell = strip_module(machine, term, module.record)
     return machine.program.module_at(machine.context).atom, plain

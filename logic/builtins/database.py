@@ -15,12 +15,9 @@ from logic.engine.cells import (
     argument,
     first_argument,
     has_functor,
-    is_compound,
     is_variable,
-    kind,
 )
 from logic.engine.clauses import (
-    GOAL_TYPES,
     ClauseReference,
     add_clause,
     decode,
@@ -59,7 +56,9 @@ class ClauseParts:
     body_module: Module
 
     @cython.ccall
-    def add_to(self, machine: Machine, predicate: Predicate, at_front: bool, position: Word) -> Word:
+    def add_to(
+        self, machine: Machine, predicate: Predicate, at_front: bool, position: Word
+    ) -> Word:
         body: Cell = self.body
         if body != TRUE:
             body = to_body(machine, body)
@@ -167,7 +166,11 @@ def _clause(machine: Machine, module: Module, head: Cell, body: Cell, reference:
     predicate: Predicate | None = definition(machine.program, module, head_key(machine, head))
     if predicate is None:
         return False
-    if predicate.module.is_system and not predicate.is_dynamic and "multifile" not in predicate.properties:
+    if (
+        predicate.module.is_system
+        and not predicate.is_dynamic
+        and "multifile" not in predicate.properties
+    ):
         raise permission_error("access", "private_procedure", predicate.indicator)
     _search(machine, predicate, head, body, reference, INSPECT)
     return True
@@ -197,7 +200,9 @@ def clause_with_reference(
         machine.program.module_at(machine.context).visible(predicate.functor) is not predicate
     ):
         term = Term(":", predicate.module.name, term)
-    return unify(machine, head, to_cell(machine, term)) and unify(machine, body, to_cell(machine, goals))
+    return unify(machine, head, to_cell(machine, term)) and unify(
+        machine, body, to_cell(machine, goals)
+    )
 
 
 @cython.cfunc

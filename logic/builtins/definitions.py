@@ -5,7 +5,17 @@ from typing import Any
 
 import cython
 
-from logic.engine.cells import ATOM, QUALIFIED, Cell, argument, functor, functor_arity, functor_of, is_compound, tag
+from logic.engine.cells import (
+    ATOM,
+    QUALIFIED,
+    Cell,
+    argument,
+    functor,
+    functor_arity,
+    functor_of,
+    is_compound,
+    tag,
+)
 from logic.engine.clauses import clauses_of, erase, forget_code
 from logic.engine.compiler.generator import INLINED
 from logic.engine.convert import to_term
@@ -19,7 +29,8 @@ from logic.engine.foreign import BUILTINS, MACHINE, MODULE, TERM, builtin
 from logic.engine.linker import is_primitive
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
-from logic.syntax.terms import Term, Var, is_compound as is_term
+from logic.syntax.terms import Term, Var
+from logic.syntax.terms import is_compound as is_term
 
 # A program may give any other built-in name a meaning of its own.
 _ISO = frozenset(
@@ -59,7 +70,11 @@ def head_key(machine: Machine, head: Cell) -> Cell:
 def check_may_define(program: Program, module: Module, key: Cell) -> None:
     name, arity = program.symbols.name(key), functor_arity(key)
     is_taken = f"{name}/{arity}" in _ISO and not module.is_system
-    if is_taken or (module.is_system and is_primitive(name, arity)) or (module is program.system and (name, arity) in INLINED):
+    if (
+        is_taken
+        or (module.is_system and is_primitive(name, arity))
+        or (module is program.system and (name, arity) in INLINED)
+    ):
         raise permission_error("modify", "static_procedure", indicator(name, arity))
 
 
@@ -112,7 +127,9 @@ def listed(program: Program, module: Module, specification: Any) -> Iterator[tup
     while pending:
         module, term = pending.pop()
         if type(term) is list or is_term(term, ",", 2):
-            pending += [(module, item) for item in reversed(term if type(term) is list else term.args)]
+            pending += [
+                (module, item) for item in reversed(term if type(term) is list else term.args)
+            ]
         elif is_term(term, ":", 2) and type(term.args[0]) is str:
             pending.append((program.module(term.args[0]), term.args[1]))
         elif is_term(term, "as", 2):
@@ -142,7 +159,8 @@ def indicated(program: Program, module: Module, specification: Any) -> Iterator[
             qualifier, name = term.args[0].args
             if type(qualifier) is str:
                 scope, term = program.module(qualifier), Term("/", name, term.args[1])
-        yield program.predicate(scope, *name_and_arity(term))
+        name, arity = name_and_arity(term)
+        yield program.predicate(scope, name, arity)
 
 
 @builtin("dynamic", MACHINE, MODULE, TERM)

@@ -80,7 +80,9 @@ def set_prolog_flag(machine: Machine, module: Module, name: str, value: Any) -> 
     if name in _CHOICES:
         value = {"on": "true", "off": "false"}.get(value, value) if type(value) is str else value
         if value not in _CHOICES[name]:
-            raise type_error("bool", value) if "true" in _CHOICES[name] else domain_error(name, value)
+            raise (
+                type_error("bool", value) if "true" in _CHOICES[name] else domain_error(name, value)
+            )
     if name == "stack_limit":
         set_stack_limit(program, value)
     elif name in _OF_MODULE:

@@ -11,7 +11,6 @@ from logic.engine.cells import (
     PAIR,
     Cell,
     argument,
-    deref,
     functor_arity,
     functor_of,
     has_functor,
@@ -21,7 +20,6 @@ from logic.engine.cells import (
     pointer,
     small,
     tag,
-    target,
 )
 from logic.engine.convert import to_term
 from logic.engine.errors import (
@@ -57,7 +55,7 @@ _ORDERS |= {name.removeprefix("@"): order for name, order in _ORDERS.items()}
 
 
 @builtin("$measure", MACHINE, CELL, CELL, OUT_CELL, OUT_CELL)
-def measure(machine: Machine, items: Cell, length: Cell) -> tuple[Cell, Cell]:
+def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int]:
     """Checks the arguments of length/2. List has Count elements before Tail."""
     end: Cell = list_end(machine, items, None)
     count: Word = machine.length
@@ -74,7 +72,7 @@ def measure(machine: Machine, items: Cell, length: Cell) -> tuple[Cell, Cell]:
 
 
 @builtin("$variables", MACHINE, AN_INTEGER, OUT_CELL)
-def variables(machine: Machine, length: Any) -> Cell | None:
+def variables(machine: Machine, length: Any) -> int | None:
     """List has Length new variables."""
     if length <= 0:
         return NIL if length == 0 else None

@@ -57,7 +57,11 @@ class Sources:
 def unload(program: Program, source: Source) -> None:
     """Take out the clauses that came from a source, and the predicates that were its alone."""
     for predicate in source.predicates:
-        if predicate.file is source and not predicate.is_dynamic and "multifile" not in predicate.properties:
+        if (
+            predicate.file is source
+            and not predicate.is_dynamic
+            and "multifile" not in predicate.properties
+        ):
             undefine(program, predicate)
             continue
         for clause in clauses_of(program, predicate):
@@ -82,7 +86,9 @@ class Load:
     style_checks: set[str]
     hooks: list[Predicate]
 
-    def __init__(self, program: Program, source: Any, text: Any, module: Module, budget: Any) -> None:
+    def __init__(
+        self, program: Program, source: Any, text: Any, module: Module, budget: Any
+    ) -> None:
         self.program = program
         self.source = source
         self.module = module
@@ -190,13 +196,19 @@ class Load:
         if predicate.module.is_system and not source.is_system and earlier and not is_shared:
             raise permission_error("modify", "static_procedure", predicate.indicator)
         if predicate in source.predicates:
-            is_declared = "discontiguous" in predicate.properties or "multifile" in predicate.properties
+            is_declared = (
+                "discontiguous" in predicate.properties or "multifile" in predicate.properties
+            )
             if "discontiguous" in self.style_checks and not is_declared:
                 name = show(self.program, predicate.indicator)
-                self.warn(f"the clauses of {name} are not together; if that is meant, add `:- discontiguous {name}.`")
+                self.warn(
+                    f"the clauses of {name} are not together; if that is meant, add `:- discontiguous {name}.`"
+                )
         elif earlier and earlier.path and source.path and not is_shared:
             name = show(self.program, predicate.indicator)
-            self.warn(f"{name} replaces its definition in {earlier.name}; to keep both, add `:- multifile {name}.`")
+            self.warn(
+                f"{name} replaces its definition in {earlier.name}; to keep both, add `:- multifile {name}.`"
+            )
             wipe(self.program, predicate)
             earlier.predicates.discard(predicate)
             predicate.file = None
@@ -205,7 +217,9 @@ class Load:
         self.previous = predicate
 
     def warn(self, text: str) -> None:
-        self.emit(Diagnostic("warning", text, self.source.name, self.reader.line, self.reader.column))
+        self.emit(
+            Diagnostic("warning", text, self.source.name, self.reader.line, self.reader.column)
+        )
 
     def fault(self, ball: Any, line: int, column: int) -> None:
         text = describe(self.program, ball)

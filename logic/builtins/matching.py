@@ -14,7 +14,6 @@ from logic.engine.cells import (
     first_argument,
     is_compound,
     is_variable,
-    small,
     tag,
     target,
 )
@@ -116,7 +115,6 @@ def _canonical_text(machine: Machine, term: Cell) -> bytes:
     """A text that is the same for variants, and in every run."""
     variables: Buffer = Buffer()
     collect_variables(machine, term, variables)
-    i: Word
     names = {to_term(machine, variables.words[i]): f"_{i}" for i in range(variables.size)}
     text = write_term(to_term(machine, term), quoted=True, ignore_ops=True, variable_names=names)
     return text.encode("utf-8", "surrogatepass")

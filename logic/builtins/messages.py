@@ -96,7 +96,9 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
         case Term("type_error" | "domain_error" as kind, (expected, culprit)):
             return f"{_words(kind)}: expected {shown(expected)}, found {shown(culprit)}"
         case Term("existence_error", ("procedure", culprit)):
-            return f"unknown procedure {_indicator(program, culprit)}{_near_names(program, culprit)}"
+            return (
+                f"unknown procedure {_indicator(program, culprit)}{_near_names(program, culprit)}"
+            )
         case Term("existence_error", ("source_sink", culprit)):
             return f"no such file: {shown(culprit)}"
         case Term("existence_error", ("matching_rule", culprit)):
@@ -104,7 +106,9 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
         case Term("existence_error", (kind, culprit, *_)):
             return f"{shown(kind)} {shown(culprit)} does not exist"
         case Term("permission_error", (action, kind, culprit)):
-            return f"no permission to {_words(action)} {_words(kind)} {_indicator(program, culprit)}"
+            return (
+                f"no permission to {_words(action)} {_words(kind)} {_indicator(program, culprit)}"
+            )
         case Term("evaluation_error", ("zero_divisor",)):
             return "division by zero"
         case Term("evaluation_error", (kind,)):

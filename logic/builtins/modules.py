@@ -5,7 +5,7 @@ from typing import Any
 
 from logic.builtins.definitions import indicated, listed, name_and_arity
 from logic.builtins.loader import Sources
-from logic.engine.errors import domain_error, permission_error, type_error
+from logic.engine.errors import permission_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, MODULE, OUT, TERM, builtin, maybe
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
@@ -67,7 +67,9 @@ def import_from(program: Program, origin: Module, into: Module, imports: Any) ->
             names[name_and_arity(item.args[0])] = item.args[1]
         elif is_compound(item, "op", 3):
             matching = [op for op in origin.exported_operators if _fits(item.args, op)]
-            operators = [op for op in operators if op not in matching] + ([] if excepting else matching)
+            operators = [op for op in operators if op not in matching] + (
+                [] if excepting else matching
+            )
         elif excepting:
             names.pop(name_and_arity(item), None)
         else:

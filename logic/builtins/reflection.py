@@ -44,8 +44,10 @@ def _defined(program: Program, module: Module | None, name: Any, arity: Any) -> 
         record
         for scope in (program.module_list if module is None else [module])
         for record in scope.predicates.values()
-        if (type(name) is Var or name == record.name) and (type(arity) is Var or arity == record.arity)
-        if (record.is_defined or record.imported) and _is_users(scope.visible(record.functor), scope)
+        if (type(name) is Var or name == record.name)
+        and (type(arity) is Var or arity == record.arity)
+        if (record.is_defined or record.imported)
+        and _is_users(scope.visible(record.functor), scope)
     ]
 
 
@@ -54,7 +56,11 @@ def _is_users(predicate: Predicate | None, asked_in: Module) -> bool:
 
 
 def _head(predicate: Predicate) -> Any:
-    return Term(predicate.name, *(Var() for _ in range(predicate.arity))) if predicate.arity else predicate.name
+    return (
+        Term(predicate.name, *(Var() for _ in range(predicate.arity)))
+        if predicate.arity
+        else predicate.name
+    )
 
 
 def _key(head: Any) -> tuple[Any, Any]:
@@ -82,7 +88,9 @@ def current_predicate(machine: Machine, context: Module, pattern: Any) -> Iterat
     for record in _defined(program, module, name, arity + extra if type(arity) is int else arity):
         if record.arity >= extra:
             named = _requalified(inner, record.module, record.name)
-            yield _requalified(pattern, record.module, Term(indicator.name, named, record.arity - extra))
+            yield _requalified(
+                pattern, record.module, Term(indicator.name, named, record.arity - extra)
+            )
 
 
 @builtin("current_predicate", MACHINE, MODULE, maybe(TERM), maybe(TERM), solutions=True)
@@ -91,7 +99,9 @@ def current_predicate_by_head(machine: Machine, context: Module, name: Any, patt
     module, head = _unqualified(machine.program, context, Var() if pattern is None else pattern)
     key = (name, head) if type(head) is Var and name is not None else _key(head)
     records = _defined(machine.program, module, *key)
-    return [(record.name, _requalified(pattern, record.module, _head(record))) for record in records]
+    return [
+        (record.name, _requalified(pattern, record.module, _head(record))) for record in records
+    ]
 
 
 @builtin("predicate_property", MACHINE, MODULE, maybe(TERM), maybe(TERM), solutions=True)
@@ -102,7 +112,9 @@ def predicate_property(machine: Machine, context: Module, pattern: Any, wanted: 
     if type(head) not in (str, Term, Var):
         return []
     if module is None or type(head) is Var:
-        found = [(r.module, r.module.visible(r.functor)) for r in _defined(program, module, *_key(head))]
+        found = [
+            (r.module, r.module.visible(r.functor)) for r in _defined(program, module, *_key(head))
+        ]
     else:
         found = [(module, find_definition(program, module, *_key(head)))]
         if found[0][1] is None:

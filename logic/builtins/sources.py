@@ -58,7 +58,9 @@ def load_file(program: Program, path: Path, module: Module, budget: Budget | Non
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as fault:
         line = fault.object.count(b"\n", 0, fault.start) + 1
-        raise error(Term("syntax_error", "illegal_utf8_sequence"), Term("file", name, line, 0, fault.start)) from None
+        raise error(
+            Term("syntax_error", "illegal_utf8_sequence"), Term("file", name, line, 0, fault.start)
+        ) from None
     except OSError:
         raise permission_error("open", "source_sink", name) from None
     source = sources.files.get(path) or sources.add(name, path)

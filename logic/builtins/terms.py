@@ -1,18 +1,15 @@
 """Taking terms apart, building them, copying them and changing them."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import cython
 
 from logic.engine.cells import (
     ATOM,
-    INTEGER,
     LIST,
     MAX_ARITY,
     NIL,
     NO_CELL,
-    TRUE,
     Cell,
     argument,
     deref,
@@ -25,22 +22,18 @@ from logic.engine.cells import (
     is_pointer,
     is_variable,
     small,
-    small_value,
     tag,
-    target,
 )
 from logic.engine.control import enter_system
 from logic.engine.convert import to_term
 from logic.engine.errors import (
     PrologError,
     domain_error,
-    instantiation_error,
     type_error,
 )
 from logic.engine.foreign import (
     CELL,
     MACHINE,
-    OUT,
     OUT_CELL,
     builtin,
     input_value,
@@ -51,7 +44,7 @@ from logic.engine.foreign import INTEGER as AN_INTEGER
 from logic.engine.heap import StackOverflow, unbound
 from logic.engine.images import duplicate
 from logic.engine.machine import Machine
-from logic.engine.unify import compare, unify
+from logic.engine.unify import unify
 from logic.engine.walks import collect_variables, cycle_entries, first_variable, list_end
 from logic.engine.words import Buffer, Word, copy_words
 
@@ -133,7 +126,9 @@ def _name_and_arity(machine: Machine, term: Cell, name: Cell, arity: Cell) -> cy
     if not is_compound(term):
         return unify(machine, name, term) and unify(machine, arity, small(0))
     key: Cell = functor_of(machine.words, term)
-    return unify(machine, name, functor_name(key)) and unify(machine, arity, small(functor_arity(key)))
+    return unify(machine, name, functor_name(key)) and unify(
+        machine, arity, small(functor_arity(key))
+    )
 
 
 @builtin("$arg", MACHINE, CELL, CELL, CELL, control=True)
@@ -211,7 +206,7 @@ def ground(machine: Machine, term: Cell) -> bool:
 
 
 @builtin("nonground", MACHINE, CELL, OUT_CELL)
-def nonground(machine: Machine, term: Cell) -> Cell | None:
+def nonground(machine: Machine, term: Cell) -> int | None:
     """Variable is the first variable in Term."""
     variable: Cell = first_variable(machine, term)
     return None if variable == NO_CELL else variable

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 import cython
 
-from logic.engine.cells import CONS, NIL, Cell, argument, first_argument, is_compound, is_pointer
+from logic.engine.cells import CONS, Cell, argument, first_argument, is_compound, is_pointer
 from logic.engine.errors import existence_error
 from logic.engine.foreign import ATOM, CELL, MACHINE, OUT, OUT_CELL, builtin
 from logic.engine.images import Image, duplicate
@@ -76,6 +76,7 @@ class Boxes:
         box: Box | None = self.boxes.get(name)
         if box is None:
             box = self.boxes[name] = Box.__new__(Box)
+            box.image, box.mutations = None, 0
             box.root = self.machine.roots.push(self.machine.new_pair(CONS, UNSET, UNSET))
             self.machine.freeze()
         return box
@@ -125,7 +126,7 @@ def b_setval(machine: Machine, name: str, value: Cell) -> None:
 
 
 @builtin("$global", MACHINE, ATOM, OUT_CELL)
-def global_value(machine: Machine, name: str) -> Cell | None:
+def global_value(machine: Machine, name: str) -> int | None:
     """Value is that of a global variable; fails if it has none."""
     boxes: Boxes = machine.local(Boxes)
     index: Word = boxes.place(name)

@@ -44,7 +44,7 @@ from logic.engine.cells import (
 from logic.engine.errors import representation_error
 from logic.engine.functions import from_python, to_python
 from logic.engine.heap import Heap, begin_walk, revisited
-from logic.engine.walks import cycle_entries
+from logic.engine.walks import cycle_entries, list_end
 from logic.engine.words import Buffer, Word, Words, pop
 from logic.syntax.terms import String, Term, Var, compound, prepend
 
@@ -68,6 +68,17 @@ def to_term(heap: Heap, cell: Cell) -> Any:
         return term
     parts = [Term("=", var, _compound(heap, entry, built)) for entry, var in entries.items()]
     return Term("@", term, parts)
+
+
+@cython.ccall
+def to_terms(heap: Heap, cell: Cell) -> Any:
+    """As `to_term`, but a list stays a list even if some of its elements are cyclic."""
+    term = to_term(heap, cell)
+    if type(term) is Term and tag(deref(heap.words, cell)) == LIST:
+        items: Buffer = Buffer()
+        if list_end(heap, cell, items) == NIL:
+            return [to_term(heap, items.words[i]) for i in range(items.size)]
+    return term
 
 
 @cython.cfunc
@@ -234,7 +245,9 @@ def _leaf_cell(heap: Heap, value: Any) -> Cell:
     if isinstance(value, Real) and not isinstance(value, bool):
         if isinstance(value, Integral):
             return number_cell(heap, int(value))
-        return number_cell(heap, from_python(value) if isinstance(value, Rational) else float(value))
+        return number_cell(
+            heap, from_python(value) if isinstance(value, Rational) else float(value)
+        )
     return heap.new_object(value, OPAQUE)
 
 

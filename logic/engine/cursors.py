@@ -229,7 +229,9 @@ def _try(machine: Machine, record: Word, mode: Word, clause: Word) -> Word:
     i: Word
     if code == FLAT_FACT:
         for i in range(count):
-            if not unify_inline(machine, machine.words, machine.stack[i], store[clause + IMAGE + i]):
+            if not unify_inline(
+                machine, machine.words, machine.stack[i], store[clause + IMAGE + i]
+            ):
                 return AT_FAIL
     else:
         base: Word = load_image(machine, store, clause + IMAGE, image_size(store, clause))

@@ -6,7 +6,6 @@ anything, and `services` runs it the slow way. One that succeeds does `continue`
 fails falls out of the chain, into backtracking.
 """
 
-
 import cython
 
 from logic.engine import opcodes as op
@@ -73,7 +72,6 @@ from logic.engine.opcodes import (
 from logic.engine.store import scatter
 from logic.engine.unify import compare, outcome, unify_inline
 from logic.engine.words import Word, Words
-
 
 
 @cython.cfunc

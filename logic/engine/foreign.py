@@ -317,7 +317,9 @@ def next_solution(machine: Machine) -> cython.bint:
     for i in range(entry.arity):
         machine.arguments.push(machine.stack[choice + SAVED - 1 - i])
     for i in range(len(solutions.variables)):
-        machine.imported[solutions.variables[i]] = machine.stack[choice + SAVED - 1 - entry.arity - i]
+        machine.imported[solutions.variables[i]] = machine.stack[
+            choice + SAVED - 1 - entry.arity - i
+        ]
     result = solutions.upcoming
     try:
         solutions.upcoming = next(solutions.remaining, _DONE)

@@ -76,6 +76,7 @@ class Heap:
         self.trail = allocate(self.capacity)
         self.top = self.trail_top = 1
         self.limit = self.boundary = self.floor = self.wake_from = self.countdown = 0
+        self.mutations = self.length = 0
         self.occurs_check = self.repeating = False
         self.work = Buffer()
         self.scratch = Buffer()

@@ -8,7 +8,7 @@ import cython
 
 from logic.engine.cells import CALL_GOAL, Cell, argument
 from logic.engine.control import clean_up_and_fail, enter
-from logic.engine.convert import forget_variables, to_cell, to_term
+from logic.engine.convert import forget_variables, to_cell, to_term, to_terms
 from logic.engine.errors import BudgetExceeded, PrologError
 from logic.engine.images import Image
 from logic.engine.layout import HEAP_TOP, SAVED
@@ -150,7 +150,9 @@ class Query:
             self.machine = machine
             both: Cell = to_cell(machine, compound("-", (goal, template)))
             forget_variables(machine)
-            start(machine, argument(machine.words, both, 0), module, argument(machine.words, both, 1))
+            start(
+                machine, argument(machine.words, both, 0), module, argument(machine.words, both, 1)
+            )
         finally:
             program.leave()
 
@@ -179,7 +181,7 @@ class Query:
             if not drive(machine, self.budget):
                 raise StopIteration
             self.has_answered = True
-            answer = to_term(machine, machine.answer())
+            answer = to_terms(machine, machine.answer())
             forget_variables(machine)
             is_open = not machine.is_deterministic()
             return answer

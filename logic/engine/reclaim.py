@@ -43,7 +43,9 @@ class Census:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.atoms = bytearray(b"\1" * len(PREDEFINED_ATOMS)).ljust(len(program.symbols.names), b"\0")
+        self.atoms = bytearray(b"\1" * len(PREDEFINED_ATOMS)).ljust(
+            len(program.symbols.names), b"\0"
+        )
         self.objects = bytearray(len(program.symbols.objects))
         self.retired = sorted(program.retired)
         self.running = set()

@@ -142,7 +142,9 @@ def _step(machine: Machine) -> Word:
             machine.arguments.push(machine.stack[i])
         machine.instruction = AT_PROCEED
         machine.fuel += 1  # the builtin counts itself
-        if not call_builtin(machine, numbered_builtin(code[record + TARGET]), code[record + MODULE]):
+        if not call_builtin(
+            machine, numbered_builtin(code[record + TARGET]), code[record + MODULE]
+        ):
             machine.instruction = AT_FAIL
     elif opcode == op.NEXT_SOLUTION:
         if next_solution(machine):

@@ -191,7 +191,11 @@ class ClauseCompiler(TermCompiler):
         if not (self.is_new(args[1]) and self.is_new(args[2])):
             return False
         name: Register = Register()
-        operands = [operand(LIVE_AFTER, ()), operand(READ, self.load(args[0])), operand(WRITE, name)]
+        operands = [
+            operand(LIVE_AFTER, ()),
+            operand(READ, self.load(args[0])),
+            operand(WRITE, name),
+        ]
         arity: Register = self.produce(op.GET_FUNCTOR, operands, 0)
         self.match(args[1], name)
         self.match(args[2], arity)

@@ -148,7 +148,9 @@ class Body:
             first = term.args[0] if has_more else term
             if is_compound(first, "->", 2) or is_compound(first, "*->", 2):
                 condition = self.sequence(first.args[0], module)
-                arms.append(Arm(condition, self.sequence(first.args[1], module), first.name != "->"))
+                arms.append(
+                    Arm(condition, self.sequence(first.args[1], module), first.name != "->")
+                )
                 term = term.args[1] if has_more else "fail"
                 continue
             arms.append(Arm(None, self.sequence(first, module)))

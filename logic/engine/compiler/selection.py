@@ -75,7 +75,9 @@ class Outline:
         if leading and leading[0] is not None:
             self.note_test(heap, leading[0], paths)
         after = leading[self.guard is not None :]
-        self.cuts = bool(after) and after[0] is not None and after[0].name == "!" and not after[0].args
+        self.cuts = (
+            bool(after) and after[0] is not None and after[0].name == "!" and not after[0].args
+        )
 
     @cython.cfunc
     def note_argument(self, heap: Heap, position: Word, term: Any) -> list[Any]:
@@ -139,7 +141,6 @@ class Selector:
     @cython.cfunc
     def node(self, clauses: list[Outline], known: dict[Any, Any]) -> Label:
         """`known` maps an argument to whether it is bound, and a guard to whether it was decided."""
-        clause: Outline
         i: Word
         for i in range(len(clauses)):
             if _commits(clauses[i], known):
@@ -157,7 +158,6 @@ class Selector:
     def decide(self, clauses: list[Outline], known: dict[Any, Any]) -> cython.bint:
         """Emit a SWITCH or GUARD, if one would help."""
         first: Outline = clauses[0]
-        clause: Outline
         if len(known) >= MAX_DECISIONS or len(self.assembler.words) > MAX_WORDS:
             return False
         if first.guard is not None and first.guard not in known and _can_see(first.guard, known):
@@ -177,16 +177,16 @@ class Selector:
 
     @cython.cfunc
     def guard(self, clauses: list[Outline], known: dict[Any, Any], guard: Any) -> None:
-        clause: Outline
         self.assembler.words += [op.GUARD, *guard[0], *guard[1]]
         for outcome in (IS_LESS, IS_EQUAL, IS_GREATER):
-            left = [clause for clause in clauses if clause.guard != guard or clause.outcomes & outcome]
+            left = [
+                clause for clause in clauses if clause.guard != guard or clause.outcomes & outcome
+            ]
             self.assembler.words.append(self.node(left, known | {guard: True}))
         self.assembler.words.append(self.node(clauses, known | {guard: False}))
 
     @cython.cfunc
     def switch(self, clauses: list[Outline], known: dict[Any, Any], position: Word) -> None:
-        clause: Outline
         bound = known | {position: True}
         by_tag = [self.node(clauses, known | {position: False})] * STRUCTURE
         cell_tag: Word
@@ -213,7 +213,9 @@ class Selector:
     def try_each(self, clauses: list[Outline]) -> None:
         clause: Outline
         for clause in clauses:
-            opcode = op.TRY if clause is clauses[0] else op.TRUST if clause is clauses[-1] else op.RETRY
+            opcode = (
+                op.TRY if clause is clauses[0] else op.TRUST if clause is clauses[-1] else op.RETRY
+            )
             self.assembler.words += [opcode, self.arity, clause.label]
 
 
@@ -225,7 +227,6 @@ def _types_with(cell_tag: Word) -> Word:
 @cython.cfunc
 def _taking(clauses: list[Outline], position: Word, key: Cell, types: Word) -> list[Outline]:
     """The clauses that may take an argument with this key, which is of one of these types."""
-    clause: Outline
     return [
         clause
         for clause in clauses

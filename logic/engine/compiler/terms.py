@@ -232,7 +232,11 @@ class TermCompiler:
         if type(second) is not int:
             opcode = _WITH_REGISTER.get(function, opcode)
         elif function == PLUS or (function == MINUS and right != SMALL_MIN):
-            opcode, function, second = op.ADD_CONSTANT, PLUS, small(right if function == PLUS else -right)
+            opcode, function, second = (
+                op.ADD_CONSTANT,
+                PLUS,
+                small(right if function == PLUS else -right),
+            )
         elif small_value(second) > 0:
             opcode = _WITH_POSITIVE.get(function, opcode)
         return self.calculate(opcode, first, second, function)

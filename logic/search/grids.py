@@ -125,6 +125,8 @@ def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
                 f"{place}: expected bucket, map, width, height, start x and y, goal x and y and "
                 f"length, apart by tabs or spaces, not {line[:80]!r}"
             ) from None
+    if not scenarios:
+        raise MapError(f"{path}: the file holds no scenario")
     return scenarios
 
 

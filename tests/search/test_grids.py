@@ -69,6 +69,9 @@ def test_scenarios_are_read_with_their_published_lengths(tmp_path):
     (tmp_path / "a.scen").write_text("version 1\n0 a.map 4 3 0 1 3 2\n")
     with pytest.raises(MapError, match=r"a\.scen:2: expected bucket"):
         read_scenarios(tmp_path / "a.scen")
+    (tmp_path / "a.scen").write_text("")
+    with pytest.raises(MapError, match="no scenario"):
+        read_scenarios(tmp_path / "a.scen")
 
 
 @pytest.mark.parametrize(("goal", "message"), [((1, 0), "blocked"), ((2, 0), "outside the 2 by 1")])

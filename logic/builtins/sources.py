@@ -1,6 +1,7 @@
 """Finding source files and libraries, and the builtins that load them."""
 
 from functools import cache
+from importlib import import_module
 from os.path import isfile
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from logic.builtins.loader import Load, Source, Sources, unload
 from logic.builtins.modules import import_from
 from logic.engine.errors import error, existence_error, permission_error, type_error
-from logic.engine.foreign import MACHINE, MODULE, TERM, builtin
+from logic.engine.foreign import ATOM, MACHINE, MODULE, TERM, builtin
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.query import Budget, solve_once
@@ -149,6 +150,14 @@ def use_module(machine: Machine, module: Module, files: Any) -> None:
 def use_module_for(machine: Machine, module: Module, file: Any, imports: Any) -> None:
     """As use_module/1, for a list of predicates (`Name/Arity as Other` renames) or except(List)."""
     _load(machine, module, file, False, imports)
+
+
+@builtin("$load_builtins", ATOM)
+def load_builtins(package: str) -> None:
+    """Registers the builtins in `logic/Package/predicates.py`, for that package's library."""
+    if not (package.isidentifier() and isfile(LIBRARY.parent / package / "predicates.py")):
+        raise existence_error("package", package)
+    import_module(f"logic.{package}.predicates")
 
 
 @builtin("initialization", MACHINE, MODULE, TERM)

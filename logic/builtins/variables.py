@@ -9,7 +9,16 @@ from typing import Any, Final
 
 import cython
 
-from logic.engine.cells import CONS, Cell, argument, first_argument, is_compound, is_pointer
+from logic.engine.cells import (
+    CONS,
+    NIL,
+    PAIR,
+    Cell,
+    argument,
+    first_argument,
+    is_compound,
+    is_pointer,
+)
 from logic.engine.errors import existence_error
 from logic.engine.foreign import ATOM, CELL, MACHINE, OUT, OUT_CELL, builtin
 from logic.engine.images import Image, duplicate
@@ -102,6 +111,20 @@ class Boxes:
         if box.image is not image:
             self.fill(box, image, UNSET if image is None else image.load(self.machine))
         return first_argument(self.machine.roots.words[box.root])
+
+
+@cython.ccall
+def temporary_values(machine: Machine) -> Cell:
+    """The list of `Name-Value` for the variables that `b_setval/2` has set on this machine."""
+    values: Cell = NIL
+    boxes: Boxes | None = machine.locals.get(Boxes)
+    box: Box
+    for name, box in boxes.boxes.items() if boxes is not None else ():
+        index: Word = first_argument(machine.roots.words[box.root])
+        if machine.words[index] != machine.words[index + 1]:
+            pair: Cell = machine.new_pair(PAIR, machine.symbols.atom(name), machine.words[index])
+            values = machine.new_pair(CONS, pair, values)
+    return values
 
 
 @builtin("nb_linkval", MACHINE, ATOM, CELL)

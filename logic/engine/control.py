@@ -150,6 +150,22 @@ def call_goal(machine: Machine, goal: Cell, module: Word, extra: Word) -> Word:
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
+def qualify(machine: Machine, module: Word, arguments: Word) -> Word:
+    """Qualify with a module the registers that have a bit in `arguments`."""
+    name: Cell = machine.program.store.words[module + MODULE_NAME]
+    i: Word = 0
+    while arguments >> i:
+        if arguments >> i & 1:
+            cell: Cell = deref(machine.words, machine.stack[i])
+            if not has_functor(machine.words, cell, QUALIFIED):
+                cell = machine.new_pair(QUALIFIED, name, cell)
+            machine.stack[i] = cell
+        i += 1
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
 def call_control(machine: Machine, key: Cell, module: Word) -> Word:
     """Run a control construct whose two parts are in the registers, with a cut of its own."""
     body: Cell = to_body(machine, machine.new_pair(key, machine.stack[0], machine.stack[1]))
@@ -214,6 +230,15 @@ def resume(machine: Machine) -> cython.void:
 @cython.exceptval(-1, check=False)
 def wake(machine: Machine, operand: Word) -> Word:
     """Interrupt the instruction at hand, to run the hooks of newly bound attributed variables."""
+    bindings: Cell = take_bindings(machine)
+    interrupt(machine, operand, machine.instruction)
+    enter_system(machine, "$wake", (bindings,))
+    return 0
+
+
+@cython.cfunc
+def take_bindings(machine: Machine) -> Cell:
+    """The list of `Attributes-Value` for the bindings not yet woken, which `'$wake'/1` takes."""
     pairs: Buffer = machine.scratch
     pairs.size = 0
     i: Word
@@ -223,10 +248,7 @@ def wake(machine: Machine, operand: Word) -> Word:
             attributes: Cell = machine.words[target(variable) + 1]
             pairs.push(machine.new_pair(PAIR, attributes, machine.words[target(variable)]))
     machine.wake_from = 0
-    goals: Cell = machine.new_list(pairs, NIL)
-    interrupt(machine, operand, machine.instruction)
-    enter_system(machine, "$wake", (goals,))
-    return 0
+    return machine.new_list(pairs, NIL)
 
 
 @cython.cfunc

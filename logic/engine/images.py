@@ -42,21 +42,35 @@ MOVED_ATTRIBUTED: Final = 2 << 6 | FORWARD
 @cython.exceptval(-1, check=False)
 def write_image(heap: Heap, out: Buffer, scan: Word, attributes: cython.bint) -> Word:
     """Turn the heap cells in `out` from `scan` on into roots of an image, which is all of `out`."""
-    marks: Buffer = heap.work
-    marks.size = 0
+    heap.work.size = 0
     try:
-        while scan < out.size:
-            if is_pointer(out.words[scan]) or kind(out.words[scan]) == FORWARD:
-                cell: Cell = _translate(heap, out, scan, attributes)
-                out.words[scan] = cell
-            scan += 1
+        extend_image(heap, out, scan, attributes)
     finally:
-        while marks.size:
-            original: Cell = pop(marks)
-            heap.words[pop(marks)] = original
+        clear_marks(heap)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def extend_image(heap: Heap, out: Buffer, scan: Word, attributes: cython.bint) -> Word:
+    """`write_image`, leaving its marks in place so that later roots share with earlier ones."""
+    while scan < out.size:
+        if is_pointer(out.words[scan]) or kind(out.words[scan]) == FORWARD:
+            cell: Cell = _translate(heap, out, scan, attributes)
+            out.words[scan] = cell
+        scan += 1
     if out.size > heap.max_words:
         raise StackOverflow
     return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def clear_marks(heap: Heap) -> cython.void:
+    marks: Buffer = heap.work
+    while marks.size:
+        original: Cell = pop(marks)
+        heap.words[pop(marks)] = original
 
 
 @cython.cfunc

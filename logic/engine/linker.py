@@ -71,11 +71,7 @@ def link(program: Program, caller: Predicate) -> cython.bint:
     if not predicate.entry:
         predicate.entry = predicate.record + CURSOR_STUB
         program.store.words[predicate.entry] = OPEN_CURSOR
-    qualified: Word = 0
-    i: Word
-    for i in range(min(predicate.arity, 60) if predicate.meta else 0):
-        if predicate.meta[i] not in ("+", "-", "?", "*", "++", "--", "@"):
-            qualified |= cython.cast(Word, 1) << i
+    qualified: Word = meta_arguments(predicate)
     if qualified:
         program.set_stub(record, QUALIFY)
         program.store.words[record + TARGET] = predicate.entry
@@ -83,3 +79,14 @@ def link(program: Program, caller: Predicate) -> cython.bint:
     else:
         program.store.words[record + ENTRY] = predicate.entry
     return True
+
+
+@cython.ccall
+def meta_arguments(predicate: Predicate) -> Word:
+    """A bit for each argument that a call qualifies with its module."""
+    qualified: Word = 0
+    i: Word
+    for i in range(min(predicate.arity, 60) if predicate.meta else 0):
+        if predicate.meta[i] not in ("+", "-", "?", "*", "++", "--", "@"):
+            qualified |= cython.cast(Word, 1) << i
+    return qualified

@@ -7,11 +7,8 @@ import cython
 from logic.engine import opcodes as op
 from logic.engine.arithmetic import COMPARISONS, apply, compare_expressions, evaluate, is_unary
 from logic.engine.cells import (
-    QUALIFIED,
     Cell,
-    deref,
     functor_arity,
-    has_functor,
     tag,
 )
 from logic.engine.control import (
@@ -22,6 +19,7 @@ from logic.engine.control import (
     enter_system,
     image_of,
     interrupt,
+    qualify,
     resume,
     throw,
     wake,
@@ -47,7 +45,6 @@ from logic.engine.layout import (
     LIVE_REGISTERS,
     META_ARGUMENTS,
     MODULE,
-    MODULE_NAME,
     STUB,
     TARGET,
 )
@@ -133,7 +130,8 @@ def _step(machine: Machine) -> Word:
     elif opcode == op.NEXT_CLAUSE:
         next_clause(machine)
     elif opcode == op.QUALIFY:
-        _qualify(machine, record)
+        qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
+        machine.instruction = code[record + TARGET]
     elif opcode == op.CONTROL:
         call_control(machine, code[record + FUNCTOR], code[record + MODULE])
     elif opcode == op.ENTER_BUILTIN:
@@ -213,24 +211,6 @@ def _inline_builtin(machine: Machine, p: Word) -> Word:
         machine.arguments.push(_take(machine, code[p + 4 + i]))
     succeeded: cython.bint = call_builtin(machine, entry, code[p + 3])
     machine.instruction = p + 4 + entry.arity if succeeded else AT_FAIL
-    return 0
-
-
-@cython.cfunc
-@cython.exceptval(-1, check=False)
-def _qualify(machine: Machine, record: Word) -> Word:
-    code: Words = machine.program.store.words
-    module: Cell = code[code[record + MODULE] + MODULE_NAME]
-    arguments: Word = code[record + META_ARGUMENTS]
-    i: Word = 0
-    while arguments >> i:
-        if arguments >> i & 1:
-            cell: Cell = deref(machine.words, machine.stack[i])
-            if not has_functor(machine.words, cell, QUALIFIED):
-                cell = machine.new_pair(QUALIFIED, module, cell)
-            machine.stack[i] = cell
-        i += 1
-    machine.instruction = code[record + TARGET]
     return 0
 
 

@@ -15,7 +15,7 @@ OPEN_MODES = {"read": "rb", "write": "wb", "append": "ab", "update": "wb"}
 
 def file_error(cause: OSError, action: str, kind: str, name: Any) -> PrologError:
     """The error term for an operation that the operating system refused."""
-    if cause.errno in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EINVAL):
+    if cause.errno in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST):
         formal: Any = Term("existence_error", kind, name)
     elif cause.errno in (errno.EMFILE, errno.ENFILE):
         formal = Term("resource_error", "max_files")
@@ -108,16 +108,14 @@ class FileStream(Stream):
             self.bom = True
 
 
-def open_file(name: Any, path: str, mode: str, encoding: str = "utf8") -> FileStream:
-    """Open the file at a path. The name is what the program called it."""
-
+def open_file(path: str, mode: str, encoding: str = "utf8") -> FileStream:
     def opener(path: str, flags: int) -> int:
         return os.open(path, flags & ~os.O_TRUNC if mode == "update" else flags, 0o666)
 
     try:
         file = open(path, OPEN_MODES[mode], opener=opener)  # noqa: SIM115
     except OSError as cause:
-        raise file_error(cause, "open", "source_sink", name) from None
+        raise file_error(cause, "open", "source_sink", path) from None
     stream = FileStream(file, mode, encoding)
-    stream.file_name = name
+    stream.file_name = path
     return stream

@@ -6,16 +6,26 @@ from logic.builtins.sources import autoload
 from logic.engine.program import Program
 
 TOPICS = (
+    "character_io",
     "control",
     "database",
+    "dates",
     "definitions",
+    "environment",
+    "file_names",
+    "files",
     "flags",
+    "formatted_output",
+    "lazy_lists",
     "lists",
     "matching",
     "modules",
     "reflection",
     "statistics",
+    "stream_control",
+    "stream_properties",
     "terms",
+    "text_input",
     "variables",
 )
 for topic in TOPICS:

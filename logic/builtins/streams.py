@@ -115,6 +115,7 @@ class Stream:
     buffering: str
     representation_errors: str
     is_input: cython.bint
+    is_terminal: Any  # None, unless it has been set
     closed: cython.bint
     past_end: cython.bint
     _ahead: str
@@ -124,7 +125,7 @@ class Stream:
     def __init__(self, mode: str, encoding: str = "utf8") -> None:
         self.mode = mode
         self.is_input = mode == "read"
-        self.file_name = None
+        self.file_name = self.is_terminal = None
         self.position = Position()
         self.encoding = encoding
         self.codec, self.unit = ENCODINGS[encoding]
@@ -160,6 +161,11 @@ class Stream:
 
     def device(self) -> Any:
         """The Python file underneath, if there is one."""
+
+    def is_tty(self) -> bool:
+        if self.is_terminal is None:
+            return self.device() is not None and self.device().isatty()
+        return bool(self.is_terminal)
 
     def can_seek(self) -> bool:
         return False
@@ -285,6 +291,11 @@ class Stream:
             parts.append(self.take(self._next + min(count, len(self._ahead))))
             count -= len(parts[-1])
         return "".join(parts)
+
+    @cython.ccall
+    def read_pending(self, limit: cython.Py_ssize_t = TEXT_LIMIT) -> str:
+        """Take the input that can be read without waiting."""
+        return self.take(min(self._next + limit, len(self._ahead)))
 
     @cython.ccall
     def read_through(self, separators: str) -> str:
@@ -420,7 +431,7 @@ class StandardStream(Stream):
     def fetch(self) -> str:
         file = self.current()
         try:
-            if file.isatty() and self.before.column == 0:
+            if self.before.column == 0 and self.is_tty():
                 self.before.write(self.prompt if self.first_prompt is None else self.first_prompt)
             self.first_prompt = None
             self.before.flush()

@@ -174,6 +174,10 @@ def with_context(error: Any, name: str, arity: Word) -> Any:
     ball = error.term
     if is_compound(ball, "error", 2) and type(ball.args[1]) is Var and ball.args[1].name == "_":
         error.term = Term("error", ball.args[0], builtin_context(name, arity))
+    elif is_compound(ball, "error", 2) and is_compound(ball.args[1], "context", 2):
+        culprit, message = ball.args[1].args
+        if type(culprit) is Var and culprit.name == "_":
+            error.term = Term("error", ball.args[0], builtin_context(name, arity, message))
     return error
 
 

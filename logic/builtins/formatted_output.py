@@ -1,0 +1,133 @@
+"""`format/1,2,3` and the parts of `with_output_to/2`. `system/output.pl` runs their goals."""
+
+from functools import partial
+from typing import Any
+
+import cython
+
+from logic.builtins.formatter import Formatting, text_of
+from logic.builtins.stream_kinds import (
+    current_output,
+    fill_sink,
+    instance_of,
+    open_sink,
+    streams_of,
+)
+from logic.builtins.streams import Stream, Streams
+from logic.engine.arithmetic import evaluate
+from logic.engine.cells import LIST, NIL, Cell, argument, tag
+from logic.engine.control import enter_system
+from logic.engine.convert import to_cell, to_term
+from logic.engine.errors import type_error
+from logic.engine.foreign import CELL, MACHINE, MODULE, OUT, TERM, builtin, text_kind
+from logic.engine.machine import Machine
+from logic.engine.program import Module
+from logic.engine.walks import list_end
+from logic.syntax.terms import Term
+
+
+def _strict_text(machine: Machine, term: Any) -> str:
+    text: str | None = text_of(term)
+    if text is None:
+        raise type_error("text", term)
+    return text
+
+
+STRICT_TEXT = text_kind("text", _strict_text)
+
+
+def value_of(machine: Machine, expression: Any) -> Any:
+    return to_term(machine, evaluate(machine, to_cell(machine, expression)))
+
+
+@cython.cfunc
+def _arguments(machine: Machine, cell: Cell) -> list[Any]:
+    """The items of a list, or any other term as the only one. Each is cyclic or not by itself."""
+    if list_end(machine, cell, None) != NIL:
+        return [to_term(machine, cell)]
+    arguments: list[Any] = []
+    while tag(cell) == LIST:
+        arguments.append(to_term(machine, argument(machine.words, cell, 0)))
+        cell = argument(machine.words, cell, 1)
+    return arguments
+
+
+@cython.cfunc
+def _format(
+    machine: Machine, module: Module, sink: Any, stream: Stream, template: str, cell: Cell
+) -> Any:
+    arguments: list[Any] = _arguments(machine, cell)
+    formatting: Formatting = Formatting(
+        stream, template, arguments, module.operators, partial(value_of, machine)
+    )
+    request = formatting.run()
+    if request is None:
+        return fill_sink(machine, sink, stream)
+    parts = [to_cell(machine, part) for part in (request, formatting, module.name, arguments, sink)]
+    enter_system(machine, "$format_goals", tuple(parts))
+    return True
+
+
+@builtin("format", MACHINE, MODULE, STRICT_TEXT, control=True)
+def format_alone(machine: Machine, module: Module, template: str) -> Any:
+    """Write a Template that takes no arguments."""
+    return _format(machine, module, None, current_output(machine), template, NIL)
+
+
+@builtin("format", MACHINE, MODULE, STRICT_TEXT, CELL, control=True)
+def format_current(machine: Machine, module: Module, template: str, arguments: Cell) -> Any:
+    """Write Template, with Arguments for its directives such as `~w`, `~2f` and `~t~20|`."""
+    return _format(machine, module, None, current_output(machine), template, arguments)
+
+
+@builtin("format", MACHINE, MODULE, TERM, STRICT_TEXT, CELL, control=True)
+def format_to(machine: Machine, module: Module, sink: Any, template: str, arguments: Cell) -> Any:
+    """As format/2, to a stream or to a Sink such as `atom(A)`, `string(S)` or `codes(Codes)`."""
+    return _format(machine, module, sink, open_sink(machine, sink), template, arguments)
+
+
+@builtin("$format_target", MACHINE, instance_of(Formatting), OUT)
+def format_target(machine: Machine, formatting: Formatting) -> Stream:
+    """Send the current output to where a directive's goal writes; give the earlier one."""
+    return _divert(machine, formatting.target)
+
+
+@builtin("$format_resume", MACHINE, instance_of(Formatting), TERM, OUT)
+def format_resume(machine: Machine, formatting: Formatting, sink: Any) -> Any:
+    """Go on to the next goal, or fill the sink and give `done`."""
+    request = formatting.run()
+    if request is None and fill_sink(machine, sink, formatting.stream):
+        return "done"
+    return request
+
+
+@cython.cfunc
+def _divert(machine: Machine, stream: Stream) -> Stream:
+    streams: Streams = streams_of(machine)
+    earlier: Stream = streams.output
+    streams.output = stream
+    return earlier
+
+
+@builtin("$divert_output", MACHINE, TERM, OUT, OUT)
+def divert_output(machine: Machine, sink: Any) -> tuple[Stream, Stream]:
+    """Send the current output to a sink; give the stream for it, and the earlier one."""
+    stream: Stream = open_sink(machine, sink)
+    return stream, _divert(machine, stream)
+
+
+@builtin("$restore_output", MACHINE, instance_of(Stream))
+def restore_output(machine: Machine, earlier: Stream) -> None:
+    """Undo a diversion."""
+    _divert(machine, streams_of(machine).aliases["user_output"] if earlier.closed else earlier)
+
+
+@builtin("$close_sink", MACHINE, TERM, instance_of(Stream))
+def close_sink(machine: Machine, sink: Any, stream: Stream) -> bool:
+    """Unify a sink with what was written for it."""
+    if type(sink) is not Term:
+        return True
+    if stream.closed:
+        return False
+    stream.closed = True
+    return fill_sink(machine, sink, stream)

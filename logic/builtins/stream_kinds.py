@@ -1,0 +1,112 @@
+"""How builtins take streams: by term or alias, as the current ones, or as a sink like `atom(A)`."""
+
+from typing import Any
+
+import cython
+
+from logic.builtins.streams import StandardStream, Stream, Streams, StringOutput
+from logic.engine.cells import LIST, NIL, Cell, pointer, small
+from logic.engine.convert import to_cell
+from logic.engine.errors import permission_error, type_error
+from logic.engine.foreign import TERM, Kind
+from logic.engine.machine import Machine
+from logic.engine.unify import unify
+from logic.engine.words import Word
+from logic.syntax.terms import String, Term
+
+SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("chars", 1), ("codes", 2), ("chars", 2)}
+
+
+@cython.ccall
+def streams_of(machine: Machine) -> Streams:
+    streams: Streams = machine.program.state(Streams)
+    return streams
+
+
+@cython.ccall
+def current_output(machine: Machine) -> Stream:
+    return streams_of(machine).output
+
+
+@cython.ccall
+def current_input(machine: Machine) -> Stream:
+    return input_stream(machine, streams_of(machine).input)
+
+
+@cython.ccall
+def any_stream(machine: Machine, term: Any) -> Stream:
+    return streams_of(machine).find(term)
+
+
+@cython.ccall
+def output_stream(machine: Machine, term: Any) -> Stream:
+    return streams_of(machine).find_output(term)
+
+
+@cython.ccall
+def input_stream(machine: Machine, term: Any) -> Stream:
+    """The host's standard input is not for a sandbox, which could also wait on it for ever."""
+    stream: Stream = streams_of(machine).find_input(term)
+    if machine.program.sandboxed and type(stream) is StandardStream:
+        raise permission_error("input", "stream", "user_input")
+    return stream
+
+
+def instance_of(kind: type) -> Kind:
+    """The kind of an internal object that one builtin hands to another through Prolog."""
+
+    def checked(machine: Machine, term: Any) -> Any:
+        if not isinstance(term, kind):
+            raise type_error(kind.__name__.lower(), term)
+        return term
+
+    return TERM.refined(kind.__name__.lower(), checked)
+
+
+STREAM = TERM.refined("stream", any_stream)
+INPUT = TERM.refined("input stream", input_stream)
+OUTPUT = TERM.refined("output stream", output_stream)
+
+
+@cython.ccall
+def open_sink(machine: Machine, sink: Any) -> Stream:
+    """The stream to write to for a sink: `atom(A)`, `codes(Codes, Tail)`, ... or a stream."""
+    if type(sink) is not Term:
+        return output_stream(machine, sink)
+    term: Term = sink
+    if (term.name, len(term.args)) not in SINKS:
+        raise type_error("output", sink)
+    return StringOutput(machine.program.stack_limit)
+
+
+@cython.ccall
+def fill_sink(machine: Machine, sink: Any, stream: Stream) -> cython.bint:
+    """Unify a sink with what was written to the stream that `open_sink` gave for it."""
+    if type(sink) is not Term:
+        return True
+    term: Term = sink
+    if type(stream) is not StringOutput or (term.name, len(term.args)) not in SINKS:
+        raise type_error("output", sink)
+    text: str = cython.cast(StringOutput, stream).text()
+    value: Cell
+    if term.name == "atom":
+        value = to_cell(machine, text)
+    elif term.name == "string":
+        value = to_cell(machine, String(text))
+    else:
+        tail: Cell = to_cell(machine, term.args[1]) if len(term.args) == 2 else NIL
+        value = open_list(machine, text, term.name == "chars", tail)
+    return unify(machine, to_cell(machine, term.args[0]), value)
+
+
+@cython.ccall
+def open_list(machine: Machine, text: str, as_chars: cython.bint, tail: Cell) -> Cell:
+    """The codes or characters of a text, then a tail."""
+    start: Word = machine.claim(2 * len(text))
+    i: Word
+    for i in range(len(text) - 1, -1, -1):
+        item: Cell = machine.symbols.atom(text[i]) if as_chars else small(ord(text[i]))
+        machine.words[start + 2 * i] = item
+        machine.words[start + 2 * i + 1] = tail
+        tail = pointer(start + 2 * i, LIST)
+    return tail

@@ -1,0 +1,5 @@
+% Pure input, under its shorter name.
+
+:- module(pio, []).
+
+:- reexport(library(pure_input)).

@@ -1,6 +1,6 @@
 % The list predicates that are part of the system.
 
-:- module('$lists', [length/2, memberchk/2]).
+:- module('$lists', [length/2, memberchk/2, '$append'/3]).
 
 %! length(?List, ?Length) is nondet.
 %  List has Length elements.
@@ -28,3 +28,7 @@ memberchk(X, List) :-
     ;   Rest \== [],
         throw(error(type_error(list, Rest), context(system:memberchk/2, _)))
     ).
+
+% What a grammar rule calls for terminals in a partial list.
+'$append'([], Tail, Tail).
+'$append'([Item|Items], Tail, [Item|Rest]) :- '$append'(Items, Tail, Rest).

@@ -1,0 +1,190 @@
+"""`write/1` and its family."""
+
+from functools import partial
+from typing import Any
+
+import cython
+
+from logic.builtins.flags import QUOTING, Flags
+from logic.builtins.operator_table import checked_priority
+from logic.builtins.stream_kinds import OUTPUT, current_output, streams_of
+from logic.builtins.streams import Stream, Streams, StringOutput
+from logic.builtins.term_options import TermOptions
+from logic.engine.errors import domain_error
+from logic.engine.foreign import ITEMS, MACHINE, MODULE, OUT, TERM, builtin
+from logic.engine.linker import find_definition
+from logic.engine.machine import Machine
+from logic.engine.program import Module
+from logic.engine.query import solve_once
+from logic.syntax.layout import name_variables
+from logic.syntax.operators import MAX_PRIORITY
+from logic.syntax.terms import Term
+from logic.syntax.writer import format_number, write_term
+
+# The options that go to the writer as they are.
+SWITCHES = (
+    "quoted",
+    "ignore_ops",
+    "numbervars",
+    "brace_terms",
+    "dotlists",
+    "no_lists",
+    "character_escapes",
+    "character_escapes_unicode",
+    "quote_non_ascii",
+    "fullstop",
+    "nl",
+)
+ALL_SWITCHES = (*SWITCHES, "portray", "partial", "cycles")
+PRINT_OPTIONS = [Term("portray", "true"), Term("quoted", "true"), Term("numbervars", "true")]
+
+
+def _portrayed(machine: Machine, module: Module, hook: Any, extra: Any, term: Any) -> str | None:
+    """What a hook writes for a term, or None if it fails."""
+    streams: Streams = streams_of(machine)
+    earlier: Stream = streams.output
+    capture: StringOutput = StringOutput(machine.program.stack_limit)
+    streams.output = capture
+    try:
+        goal = Term("call", hook, term, *extra)
+        answer = solve_once(machine.program, module, goal, [], machine.budget)
+    finally:
+        streams.output = earlier
+    return None if answer is None else capture.text()
+
+
+def portray_hook(machine: Machine) -> Any:
+    """The writer's callback for `portray/1`, or None if the program has no clause for it."""
+    user: Module = machine.program.user
+    hook = find_definition(machine.program, user, "portray", 1)
+    if hook is None or not machine.program.clause_count(hook):
+        return None
+    return partial(_portrayed, machine, user, "portray", ())
+
+
+def text_with_options(machine: Machine, module: Module, term: Any, items: list[Any]) -> str:
+    """The text that `write_term/2` gives a term."""
+    options = TermOptions(items, ALL_SWITCHES)
+    settings: dict[str, Any] = {"character_escapes_unicode": True}
+    if "portray_goal" in options:
+        goal = options["portray_goal"]
+        settings["portray"] = partial(_portrayed, machine, module, goal, (items,))
+    elif options.switch("portray"):
+        settings |= {"portray": portray_hook(machine), "numbervars": True}
+    for name in options:
+        if name in SWITCHES:
+            settings[name] = options.switch(name)
+    if options.atom("attributes", "ignore") not in ("ignore", "dots", "write", "portray"):
+        raise domain_error("write_option", items)
+    return write_term(
+        term,
+        options.module(machine.program, machine.program.user).operators,
+        max_depth=max(options.integer("max_depth", 0), 0),
+        priority=checked_priority(machine, options.integer("priority", MAX_PRIORITY)),
+        spacing=options.atom("spacing", "standard", ("standard", "next_argument")),
+        back_quotes=options.atom("back_quotes", "codes", (*QUOTING, "symbol_char")),
+        variable_names=options.variable_names(),
+        **settings,
+    )
+
+
+@cython.cfunc
+def _plain_text(machine: Machine, term: Any) -> str:
+    if type(term) is str:
+        return term
+    if type(term) is int:
+        return format_number(term)
+    return write_term(term, machine.program.user.operators, numbervars=True)
+
+
+@builtin("write", MACHINE, OUTPUT, TERM)
+def write_to(machine: Machine, stream: Stream, term: Any) -> None:
+    """As write/1, to a stream."""
+    stream.write(_plain_text(machine, term))
+
+
+@builtin("write", MACHINE, TERM)
+def write(machine: Machine, term: Any) -> None:
+    """Writes Term with operators and without quotes."""
+    current_output(machine).write(_plain_text(machine, term))
+
+
+@builtin("writeln", MACHINE, OUTPUT, TERM)
+def writeln_to(machine: Machine, stream: Stream, term: Any) -> None:
+    """As writeln/1, to a stream."""
+    stream.write(_plain_text(machine, term) + "\n")
+
+
+@builtin("writeln", MACHINE, TERM)
+def writeln(machine: Machine, term: Any) -> None:
+    """As write/1, then ends the line."""
+    current_output(machine).write(_plain_text(machine, term) + "\n")
+
+
+@builtin("writeq", MACHINE, OUTPUT, TERM)
+def writeq_to(machine: Machine, stream: Stream, term: Any) -> None:
+    """As writeq/1, to a stream."""
+    stream.write(write_term(term, machine.program.user.operators, quoted=True, numbervars=True))
+
+
+@builtin("writeq", MACHINE, TERM)
+def writeq(machine: Machine, term: Any) -> None:
+    """Writes Term with the quotes that it needs to be read back."""
+    writeq_to(machine, current_output(machine), term)
+
+
+@builtin("write_canonical", OUTPUT, TERM)
+def write_canonical_to(stream: Stream, term: Any) -> None:
+    """As write_canonical/1, to a stream."""
+    stream.write(
+        write_term(
+            term,
+            quoted=True,
+            ignore_ops=True,
+            brace_terms=False,
+            quote_non_ascii=True,
+            variable_names=name_variables(term),
+        )
+    )
+
+
+@builtin("write_canonical", MACHINE, TERM)
+def write_canonical(machine: Machine, term: Any) -> None:
+    """Writes Term so that it reads back whatever the operators are."""
+    write_canonical_to(current_output(machine), term)
+
+
+@builtin("write_term", MACHINE, MODULE, OUTPUT, TERM, ITEMS)
+def write_term_to(
+    machine: Machine, module: Module, stream: Stream, term: Any, options: list[Any]
+) -> None:
+    """As write_term/2, to a stream."""
+    stream.write(text_with_options(machine, module, term, options))
+
+
+@builtin("write_term", MACHINE, MODULE, TERM, ITEMS)
+def write_term_with(machine: Machine, module: Module, term: Any, options: list[Any]) -> None:
+    """Writes Term under options such as quoted(true), max_depth(N) and variable_names(Names)."""
+    write_term_to(machine, module, current_output(machine), term, options)
+
+
+@builtin("print", MACHINE, OUTPUT, TERM)
+def print_to(machine: Machine, stream: Stream, term: Any) -> None:
+    """As print/1, to a stream."""
+    options = machine.program.state(Flags).get("print_write_options")
+    options = options if type(options) is list else PRINT_OPTIONS
+    write_term_to(machine, machine.program.user, stream, term, options)
+
+
+@builtin("print", MACHINE, TERM)
+def print_term(machine: Machine, term: Any) -> None:
+    """As writeq/1, but offers each subterm to portray/1 first."""
+    print_to(machine, current_output(machine), term)
+
+
+@builtin("write_length", MACHINE, MODULE, TERM, OUT, ITEMS)
+def write_length(machine: Machine, module: Module, term: Any, options: list[Any]) -> int | None:
+    """write_term/2 would write Length characters. Fails if that is above max_length(N)."""
+    length = len(text_with_options(machine, module, term, options))
+    limit = TermOptions(options, ALL_SWITCHES).integer("max_length", length)
+    return length if length <= limit else None

@@ -59,7 +59,7 @@ def portray_clause_with(machine: Machine, stream: Stream, clause: Any, items: li
         variable_names=options.variable_names(),
         indent=min(options.integer("indent", 0), DEEPEST_COLUMN),
         spacing=options.atom("spacing", "next_argument", ("standard", "next_argument")),
-        portray=portray_hook(machine) if options.switch("portray", True) else None,
+        portray=portray_hook(machine) if options.switch("portray") else None,
         **{name: options.switch(name) for name in ("quoted", "numbervars") if name in options},
     )
     stream.write(text)
@@ -169,7 +169,6 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
     if declarations := "".join(_declarations(predicate)):
         yield declarations + "\n"
     is_head = type(pattern) is Term and pattern.name == predicate.name
-    portray = portray_hook(machine)
     for (*arguments, body), position in [
         (decode(program, predicate, address), position_of(program, address))
         for address in clauses_of(program, predicate)
@@ -178,8 +177,8 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
         if is_head and solve_once(program, module, Term("=", pattern, head), [], None) is None:
             continue
         clause = head if type(body) is str and body == "true" else Term(":-", head, body)
-        given = names.of(clause, module, *position) if names and not predicate.is_dynamic else {}
-        yield _laid_out(machine, module, clause, variable_names=given, portray=portray)
+        given = names.of(clause, module, *position) if names else {}
+        yield _laid_out(machine, module, clause, variable_names=given)
     yield "\n"
 
 

@@ -138,6 +138,9 @@ class Stream:
     def __repr__(self) -> str:
         return f"<stream>({id(self):#x})"
 
+    def __prolog_text__(self) -> str:
+        return repr(self)
+
     @property
     def column(self) -> int:
         return self.position.column

@@ -68,7 +68,8 @@ def text_with_options(machine: Machine, module: Module, term: Any, items: list[A
     settings: dict[str, Any] = {"character_escapes_unicode": True}
     if "portray_goal" in options:
         goal = options["portray_goal"]
-        settings["portray"] = partial(_portrayed, machine, module, goal, (items,))
+        portray = partial(_portrayed, machine, module, goal, (items,))
+        settings |= {"portray": portray, "numbervars": True}
     elif options.switch("portray"):
         settings |= {"portray": portray_hook(machine), "numbervars": True}
     for name in options:

@@ -95,6 +95,9 @@ class ClauseReference:
     def __repr__(self) -> str:
         return f"<clause>({id(self):#x})"
 
+    def __prolog_text__(self) -> str:
+        return repr(self)
+
 
 @cython.ccall
 def reference_to(program: Program, predicate: Predicate, clause: Word) -> ClauseReference:

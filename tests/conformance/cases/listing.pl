@@ -7,9 +7,11 @@ stock(Item, Count) :- empty(Item), Count = 0.
 
 walk([]).
 walk([Step|Steps], _Unused, _) :- ( Step > 0 -> twice((a, b), Steps) ; \+ walk(Steps) ).
-walk(a, b, c). walk(X, X, Y) :- findall(Z, (member(Z, X), Z > 1), Y).
+walk(a, b, c).
+walk(X, X, Y) :- findall(Z, (member(Z, X), Z > 1), Y).
 
 shared(1).
+portray(a) :- write(portrayed).
 twice(_, _).
 
 tail(Rest) --> [a|Rest].

@@ -9,7 +9,7 @@ faulty_op(op(_, xfx, a)).
 faulty_op(op(Priority, xfx, a)) :- member(Priority, [a, 1201, -1]).
 faulty_op(op(200, Kind, a)) :- member(Kind, [_, 1, yfy]).
 faulty_op(op(200, xfx, Name)) :-
-    member(Name, [_, 1, [first|_], [1], [_], f(a), "a", ',', '|', [m:a], system:a]).
+    member(Name, [_, 1, [_|_], [1], [_], f(a), "a", ',', '|', [m:a], system:a]).
 faulty_op(op(1100, fy, '|')).
 faulty_op(current_op(Priority, _, _)) :- member(Priority, [a, 1201]).
 faulty_op(current_op(_, Kind, _)) :- member(Kind, [1, yfy]).
@@ -68,7 +68,8 @@ case(read_term_from_atom, read_term_from_atom('f(X)', _, [])).
 
 case(read_results,
      reading("% a\n% b\n f(X, _, Y, X, _Z, \"s\").", _,
-             [variable_names(_), variables(_), singletons(_), double_quotes(codes)])).
+             [variable_names(_), singletons(_), double_quotes(codes)])).
+case(read_variables, reading("f(X, _, Y, X).", _, [variables(_)])).
 case(read_position, reading("\n  a.", _, [term_position('$stream_position'(_, _, _, _))])).
 case(read_comments,
      \+ \+ ( reading("% a\n% b\n f( /* c */ x).", _, [comments(Comments)]),

@@ -16,6 +16,7 @@ TOPICS = (
     "files",
     "flags",
     "formatted_output",
+    "grammar_rules",
     "lazy_lists",
     "listing",
     "lists",

@@ -26,3 +26,6 @@ case(named_variables, portray_clause(user_output, f(X, Y, Y), [variable_names(['
 case(indented, portray_clause(user_output, (a :- b), [indent(4)])).
 case(meta_calls, portray_clause((a :- forall(b, (c, d)), maplist((e ; f), g), bagof(a, (b, c), d)))).
 case(partial_terminal_list, phrase(tail([b]), _)).
+case(translated_rules,
+     ( member(Rule, [(a(X), [b] --> [X], user:c, m:d), (a --> 1), (_ --> a), no_rule]),
+       catch(dcg_translate_rule(Rule, _Clause), _Error, true) )).

@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import weakref
 from typing import Any
 
 from logic.builtins.streams import ENCODINGS, Stream, io_error
@@ -118,4 +119,6 @@ def open_file(path: str, mode: str, encoding: str = "utf8") -> FileStream:
         raise file_error(cause, "open", "source_sink", path) from None
     stream = FileStream(file, mode, encoding)
     stream.file_name = path
+    # Left to Python's collector, a file that was never closed could lose what it has buffered.
+    weakref.finalize(stream, file.close)
     return stream

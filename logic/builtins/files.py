@@ -1,11 +1,13 @@
 """Files and directories."""
 
 import os
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
 
+from logic.builtins.dates import SECONDS
 from logic.builtins.file_names import NAME, PATH
 from logic.builtins.file_streams import file_error
 from logic.builtins.stream_control import open_stream
@@ -150,6 +152,21 @@ def copy_file(source: str, target: str) -> None:
         shutil.copyfile(source, target)
 
 
+@host_builtin("$touch_file", PATH, SECONDS, SECONDS)
+def touch_file(path: str, accessed: float, modified: float) -> None:
+    """See set_time_file/3."""
+    with _attempt("set_time", "file", path):
+        os.utime(path, (accessed, modified))
+
+
+@host_builtin("$file_times", PATH, OUT, OUT, OUT)
+def file_times(path: str) -> tuple[float, float, float]:
+    """When a file was last read, last written and last changed in any way."""
+    with _attempt("time", "file", path):
+        status = os.stat(path)
+    return status.st_atime, status.st_mtime, status.st_ctime
+
+
 @host_builtin("$change_mode", PATH, INTEGER, INTEGER)
 def change_mode(path: str, cleared: int, added: int) -> None:
     """See chmod/2."""
@@ -164,13 +181,12 @@ class Scratch:
     """
 
     def __init__(self) -> None:
-        from tempfile import TemporaryDirectory
+        from shutil import rmtree
+        from tempfile import mkdtemp
 
-        self.directory = TemporaryDirectory(prefix="logic-", ignore_cleanup_errors=True)
+        self.directory = mkdtemp(prefix="logic-")
         self.numbers = count(1)
-
-    def __del__(self) -> None:
-        self.directory.cleanup()
+        weakref.finalize(self, rmtree, self.directory, ignore_errors=True)
 
 
 @host_builtin("tmp_file", MACHINE, NAME, OUT)
@@ -178,7 +194,7 @@ def tmp_file(machine: Machine, base: str) -> str:
     """An unused name for a temporary file, which is deleted when the process ends."""
     with _attempt("create", "directory", "temporary"):
         scratch: Scratch = machine.program.state(Scratch)
-    return os.path.join(scratch.directory.name, f"{base.replace('/', '_')}_{next(scratch.numbers)}")
+    return os.path.join(scratch.directory, f"{base.replace('/', '_')}_{next(scratch.numbers)}")
 
 
 @host_builtin("tmp_file_stream", MACHINE, maybe(TERM), OUT, maybe(TERM))

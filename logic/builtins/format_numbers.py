@@ -1,6 +1,5 @@
 """The digits of the numeric `format/2` directives."""
 
-from fractions import Fraction
 from typing import Any
 
 import cython
@@ -61,7 +60,9 @@ def float_text(value: Any, style: str, precision: cython.Py_ssize_t) -> str:
     """
     if type(value) is float or (type(value) is int and -WORD_LIMIT <= value < WORD_LIMIT):
         return format(float(value), f".{precision}{style}")
-    magnitude = abs(Fraction(value))
+    from gmpy2 import mpq
+
+    magnitude = abs(mpq(value))
     if style == "f":
         text = _fixed(magnitude, precision)
     elif style in "eE":
@@ -72,21 +73,27 @@ def float_text(value: Any, style: str, precision: cython.Py_ssize_t) -> str:
     return "-" + text if value < 0 else text
 
 
-def _fixed(magnitude: Fraction, decimals: int) -> str:
-    return decimal_text(int(magnitude * 10**decimals + Fraction(1, 2)), decimals, 0, "")
+def _scaled(magnitude: Any, exponent: int) -> Any:
+    from gmpy2 import mpq
+
+    return magnitude * mpq(10) ** exponent
 
 
-def _scientific(magnitude: Fraction, decimals: int) -> tuple[str, int]:
+def _fixed(magnitude: Any, decimals: int) -> str:
+    return decimal_text((2 * _scaled(magnitude, decimals) + 1) // 2, decimals, 0, "")
+
+
+def _scientific(magnitude: Any, decimals: int) -> tuple[str, int]:
     exponent = len(_digits(magnitude.numerator)) - len(_digits(magnitude.denominator))
-    if magnitude < Fraction(10) ** exponent:
+    if _scaled(magnitude, -exponent) < 1:
         exponent -= 1
-    mantissa = _fixed(magnitude / Fraction(10) ** exponent, decimals)
+    mantissa = _fixed(_scaled(magnitude, -exponent), decimals)
     if mantissa.startswith("10"):
-        return _fixed(Fraction(1), decimals), exponent + 1
+        return _fixed(1, decimals), exponent + 1
     return mantissa, exponent
 
 
-def _general(magnitude: Fraction, significant: int, letter: str) -> str:
+def _general(magnitude: Any, significant: int, letter: str) -> str:
     text, exponent = _scientific(magnitude, significant - 1)
     suffix = f"{letter}{exponent:+03d}"
     if -4 <= exponent < significant:

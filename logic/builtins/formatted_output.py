@@ -23,7 +23,14 @@ from logic.engine.foreign import CELL, MACHINE, MODULE, OUT, TERM, builtin, text
 from logic.engine.machine import Machine
 from logic.engine.program import Module
 from logic.engine.walks import list_end
-from logic.syntax.terms import Term
+from logic.syntax.terms import Term, Var, is_compound
+
+
+class CustomDirectives:
+    """For each letter given to format_predicate/2, a module, a name and an arity."""
+
+    def __init__(self) -> None:
+        self.goals: dict[str, tuple[str, str, int]] = {}
 
 
 def _strict_text(machine: Machine, term: Any) -> str:
@@ -60,6 +67,7 @@ def _format(
     formatting: Formatting = Formatting(
         stream, template, arguments, module.operators, partial(value_of, machine)
     )
+    formatting.custom = machine.program.state(CustomDirectives).goals
     request = formatting.run()
     if request is None:
         return fill_sink(machine, sink, stream)
@@ -84,6 +92,30 @@ def format_current(machine: Machine, module: Module, template: str, arguments: C
 def format_to(machine: Machine, module: Module, sink: Any, template: str, arguments: Cell) -> Any:
     """As format/2, to a stream or to a Sink such as `atom(A)`, `string(S)` or `codes(Codes)`."""
     return _format(machine, module, sink, open_sink(machine, sink), template, arguments)
+
+
+@builtin("format_predicate", MACHINE, MODULE, TERM, TERM)
+def format_predicate(machine: Machine, module: Module, letter: Any, head: Any) -> None:
+    """Have a directive call Head, with its numeric argument or `default`, then its arguments."""
+    text = text_of([letter])
+    if text is None:
+        raise type_error("character", letter)
+    home = module.name
+    if is_compound(head, ":", 2) and type(head.args[0]) is str:
+        home, head = head.args
+    if type(head) is not Term or not head.args:
+        raise type_error("compound", head)
+    machine.program.state(CustomDirectives).goals[text] = (home, head.name, len(head.args))
+
+
+@builtin("current_format_predicate", MACHINE, OUT, OUT, solutions=True)
+def current_format_predicate(machine: Machine) -> list[tuple[int, Term]]:
+    """The directive with this character Code calls Head."""
+    found = []
+    for letter, (home, name, arity) in machine.program.state(CustomDirectives).goals.items():
+        head = Term(name, *[Var() for _ in range(arity)])
+        found.append((ord(letter), head if home == "user" else Term(":", home, head)))
+    return found
 
 
 @builtin("$format_target", MACHINE, instance_of(Formatting), OUT)
@@ -119,7 +151,7 @@ def divert_output(machine: Machine, sink: Any) -> tuple[Stream, Stream]:
 @builtin("$restore_output", MACHINE, instance_of(Stream))
 def restore_output(machine: Machine, earlier: Stream) -> None:
     """Undo a diversion."""
-    _divert(machine, streams_of(machine).aliases["user_output"] if earlier.closed else earlier)
+    _divert(machine, earlier)
 
 
 @builtin("$close_sink", MACHINE, TERM, instance_of(Stream))

@@ -136,6 +136,8 @@ class Formatting:
 
     stream: Stream
     target: Stream
+    custom: dict[str, Any] | None  # the directives that the program has defined
+    _repeated: cython.Py_ssize_t
     _template: _Template
     _arguments: list[Any]
     _operators: Any
@@ -162,19 +164,20 @@ class Formatting:
         self.stream = self.target = stream
         self._template = _templates.get(template) or _parse(template)
         self._arguments = arguments
+        self.custom = None
         self._operators = operators
         self._evaluate = evaluate
-        self._step = self._used = self._last_stop = 0
+        self._step = self._used = self._repeated = self._last_stop = 0
         self._start = self._paused_line = self._paused_column = 0
         self._pieces = []
         self._fills = []
 
     @cython.ccall
     def run(self) -> Any:
-        """Go on to the end and give None, or to a goal and give `Name(Index)`.
+        """Go on to the end and give None, or to a goal and give `goal(Closure, Skipped, Count)`.
 
-        The caller then runs `Name` on the arguments from the zero-based `Index`, with `target` as
-        the current output, and calls this again.
+        The caller then runs `Closure` on the `Count` arguments after the first `Skipped`, with
+        `target` as the current output, and calls this again.
         """
         if self.target is not self.stream:
             captured: StringOutput = cython.cast(StringOutput, self.target)
@@ -192,8 +195,13 @@ class Formatting:
                 if directive._prefix:
                     self._pieces.append(directive._prefix)
                 count: cython.Py_ssize_t = self._count(directive._count)
+                if self.custom and directive._letter in self.custom:
+                    home, name, arity = self.custom[directive._letter]
+                    closure = Term(name, "default" if count == ABSENT else count)
+                    return self._pause(Term(":", home, closure), arity - 1)
                 if directive._letter in "@pkW":
-                    return self._pause(directive._letter)
+                    name, arity = GOALS[directive._letter]
+                    return self._pause(name, arity)
                 self._perform(directive._letter, count)
         except PrologError:
             if not self._fills:
@@ -229,14 +237,14 @@ class Formatting:
             if type(given) is not int or given < 0:
                 raise _format_error("no or negative integer for `*' argument")
             count = min(given, COUNT_LIMIT + 1)
-        if count > COUNT_LIMIT:
+        self._repeated += max(count, 0)
+        if count > COUNT_LIMIT or self._repeated > 10 * COUNT_LIMIT:
             raise resource_error("format_argument")
         return count
 
     @cython.cfunc
-    def _pause(self, letter: str) -> Any:
-        name, arity = GOALS[letter]
-        request = Term(name, self._used)
+    def _pause(self, closure: Any, arity: cython.Py_ssize_t) -> Any:
+        request = Term("goal", closure, self._used, arity)
         for _ in range(arity):
             self._argument()
         if self._fills:

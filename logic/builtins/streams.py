@@ -7,6 +7,7 @@ Undecodable bytes wait in the look-ahead as surrogate escapes, which keeps byte 
 
 import re
 import sys
+from threading import local
 from typing import IO, Any, Final
 
 import cython
@@ -461,7 +462,7 @@ class StandardStream(Stream):
                         text.encode(cause.encoding, "backslashreplace").decode(cause.encoding)
                     )
         except (OSError, ValueError) as cause:
-            raise io_error("write", self, cause) from None
+            raise self._write_error(cause) from None
         if self.buffering == "false":
             self.flush()
 
@@ -470,10 +471,21 @@ class StandardStream(Stream):
             if not self.is_input:
                 self.current().flush()
         except (OSError, ValueError) as cause:
-            raise io_error("write", self, cause) from None
+            raise self._write_error(cause) from None
+
+    def _write_error(self, cause: Exception) -> Exception:
+        """When the reader of a pipe has gone, the query ends: no `catch/3` keeps it running."""
+        return cause if isinstance(cause, BrokenPipeError) else io_error("write", self, cause)
 
     def close(self) -> None:
         self.flush()
+
+
+class _Selection(local):
+    """Each thread has its own current streams, so that one's capture does not catch another's."""
+
+    input: Any = None
+    output: Any = None
 
 
 @cython.final
@@ -481,8 +493,7 @@ class StandardStream(Stream):
 class Streams:
     """A knowledge base's open streams, their aliases, and the current `input` and `output`."""
 
-    input: Stream
-    output: Stream
+    _selection: Any
     standard: tuple[StandardStream, ...]
     aliases: dict[str, Stream]
     opened: dict[Stream, None]
@@ -493,10 +504,31 @@ class Streams:
         stdout = StandardStream("stdout", screen)
         stdin = StandardStream("stdin", screen, stdout)
         self.standard = (stdin, stdout, StandardStream("stderr", screen, stdout))
-        self.input = stdin
-        self.output = stdout
+        self._selection = _Selection()
         self.aliases = dict(zip(STANDARD_ALIASES, self.standard, strict=True))
         self.opened = dict.fromkeys(self.standard)
+
+    @cython.cfunc
+    def selected(self, chosen: Stream | None, role: cython.int) -> Stream:
+        if chosen is None:
+            return self.standard[role]
+        return self.aliases[STANDARD_ALIASES[role]] if chosen.closed else chosen
+
+    @property
+    def input(self) -> Stream:
+        return self.selected(self._selection.input, 0)
+
+    @input.setter
+    def input(self, stream: Stream) -> None:
+        self._selection.input = stream
+
+    @property
+    def output(self) -> Stream:
+        return self.selected(self._selection.output, 1)
+
+    @output.setter
+    def output(self, stream: Stream) -> None:
+        self._selection.output = stream
 
     @property
     def error(self) -> Stream:
@@ -525,9 +557,7 @@ class Streams:
                     self.aliases[alias] = self.standard[STANDARD_ALIASES.index(alias)]
                 else:
                     del self.aliases[alias]
-        if self.input is stream:
-            self.input = self.aliases["user_input"]
-        if self.output is stream:
+        elif self.output is stream:
             self.output = self.aliases["user_output"]
         stream.close()
 

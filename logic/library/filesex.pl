@@ -3,7 +3,7 @@
 :- module(files_ex,
           [ chmod/2, copy_directory/2, copy_file/2, delete_directory_and_contents/1,
             delete_directory_contents/1, directory_file_path/3, directory_member/3, link_file/3,
-            make_directory_path/1, relative_file_name/3
+            make_directory_path/1, relative_file_name/3, set_time_file/3
           ]).
 
 %! directory_file_path(?Directory, ?File, ?Path) is det.
@@ -149,6 +149,27 @@ delete_directory_contents(Directory) :-
 %! link_file(+Existing, +Link, +Type) is det.
 %  Make a `hard` or a `symbolic` link.
 link_file(Existing, Link, Type) :- '$link_file'(Existing, Link, Type).
+
+%! set_time_file(+File, ?Old, +New) is det.
+%  Old has any of the file's times access(T), modified(T) and changed(T). New sets any of the first
+%  two to a time stamp or to `now`.
+set_time_file(File, Old, New) :-
+    '$file_times'(File, Accessed0, Modified0, Changed),
+    subset(Old, [access(Accessed0), modified(Modified0), changed(Changed)]),
+    (   New == []
+    ->  true
+    ;   new_time(access, New, Accessed0, Accessed),
+        new_time(modified, New, Modified0, Modified),
+        '$touch_file'(File, Accessed, Modified)
+    ).
+
+new_time(Name, Options, Default, Stamp) :-
+    Option =.. [Name, Given],
+    option(Option, Options, Default),
+    (   Given == now
+    ->  get_time(Stamp)
+    ;   Stamp = Given
+    ).
 
 %! chmod(+File, +Mode) is det.
 %  Set a file's permissions to Mode, or add +Mode or take away -Mode. A mode is an integer, a sum

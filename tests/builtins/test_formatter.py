@@ -130,7 +130,7 @@ def test_floats_rationals_and_big_integers_are_rounded_alike():
 def test_a_goal_writes_into_its_column():
     stream = StringOutput()
     formatting = Formatting(stream, "~w~t~@~6|.", ["a", "goal"], STANDARD, int)
-    assert formatting.run() == Term("call", 1)
+    assert formatting.run() == Term("goal", "call", 1, 1)
     formatting.target.write("xy")
     assert formatting.run() is None
     assert stream.text() == "a   xy."

@@ -14,22 +14,17 @@ with_output_to(Sink, Goal) :-
 
 % Finishes a call of format/2 that has stopped at a directive with a goal.
 '$format_goals'(done, _, _, _, _) :- !.
-'$format_goals'(Request, Formatting, Module, Arguments, Sink) :-
-    Request =.. [Name, Index],
-    goal(Index, Arguments, Name, Goal),
+'$format_goals'(goal(Closure, Skipped, Count), Formatting, Module, Arguments, Sink) :-
+    length(Before, Skipped),
+    length(Own, Count),
+    prefix(Before, Arguments, Rest),
+    prefix(Own, Rest, _),
+    Goal =.. [call, Closure|Own],
     \+ \+ setup_call_cleanup('$format_target'(Formatting, Earlier),
                              once(Module:Goal),
                              '$restore_output'(Earlier)),
     '$format_resume'(Formatting, Sink, Next),
     '$format_goals'(Next, Formatting, Module, Arguments, Sink).
 
-goal(0, [Term|Rest], Name, Goal) :-
-    !,
-    (   Name == write_term
-    ->  Rest = [Options|_],
-        Goal = write_term(Term, Options)
-    ;   Goal =.. [Name, Term]
-    ).
-goal(Index, [_|Rest], Name, Goal) :-
-    Next is Index - 1,
-    goal(Next, Rest, Name, Goal).
+prefix([], Rest, Rest).
+prefix([Item|Items], [Item|List], Rest) :- prefix(Items, List, Rest).

@@ -10,7 +10,7 @@ conformance_run :-
     ).
 
 conformance_case(Name, Goal) :-
-    write('\n\x1e\'), writeq(Name), nl,
+    write('\n\x1e\'), conformance_print(Name),
     catch(conformance_answers(Goal), Ball, conformance_print(raised(Ball))).
 
 conformance_answers(Goal) :-
@@ -53,8 +53,7 @@ conformance_plain(Term, Plain) :-
     ->  compound_name_arguments(Term, Name, Arguments),
         conformance_plain_all(Arguments, PlainArguments),
         compound_name_arguments(Plain, Name, PlainArguments)
-    ;   blob(Term, Type),
-        Type \== text, Type \== ucs_text, Type \== reserved_symbol
+    ;   \+ ( atom(Term) ; number(Term) ; string(Term) ; Term == [] )
     ->  Plain = '$handle'
     ;   Plain = Term
     ).

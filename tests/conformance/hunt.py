@@ -8,7 +8,7 @@ import re
 import sys
 
 from tests.conformance.programs import Generator, Program
-from tests.conformance.systems import CASE_MARK, OURS, SWIPL, differences
+from tests.conformance.systems import CASE_MARK, COLLECTING, OURS, SWIPL, differences
 
 SECONDS = 2
 DELIMITER = re.compile(r"[()\[\]|;,]|:-|\*?->|\.$")
@@ -19,7 +19,8 @@ def disagreements(program):
     expected = SWIPL.run(program.text, seconds=SECONDS)
     if "\n[swipl " in expected or expected.count(CASE_MARK) != len(program.goals):
         return []
-    return differences(expected, OURS.run(program.text, seconds=5 * SECONDS))
+    found = (system.run(program.text, seconds=5 * SECONDS) for system in (OURS, COLLECTING))
+    return next((differences(expected, text) for text in found if text != expected), [])
 
 
 def simpler_texts(text):

@@ -75,7 +75,7 @@ class Generator:
         for name, arity in STORES * self.effects:
             clauses += self.predicate(name, arity, self.fact, self.rng.randint(0, 4), dynamic=True)
         for number in range(self.rng.randint(1, 2)):
-            size = self.rng.choice([2, 3, 5, 9, 14])
+            size = self.rng.choice([2, 3, 3, 5, 5, 9, 14, 30])
             clauses += self.predicate(f"f{number}", self.rng.randint(1, 3), self.fact, size)
         for number in range(self.rng.randint(1, 4)):
             size = self.rng.choice([1, 2, 2, 3, 3, 4, 9])
@@ -127,6 +127,7 @@ class Generator:
             (4, lambda: self.rng.choice(INTEGERS)),
             (0.5, lambda: self.rng.choice(RARE_CONSTANTS)),
             (2 * nest, lambda: structure(self.rng.choice("fg"), self.several(inner, 1, 3))),
+            (nest / 30, lambda: f"[{inner()}{', 0' * self.rng.choice([15, 70])}, {inner()}]"),
             (nest, lambda: f"[{inner()}|{inner()}]"),
             (nest, lambda: f"[{', '.join(self.several(inner, 1, 3))}]"),
         )
@@ -160,6 +161,7 @@ class Generator:
             (2.5 * impure, lambda: "!"),
             (2.5 * impure, self.test),
             (2 * impure, self.arithmetic),
+            (1 * impure, self.inspection),
             (0.2 * impure, lambda: f"throw(ball({self.term()}))"),
             (1 * impure * (self.calls_left > 0), self.meta_call),
             (3.5 * impure * depth, lambda: self.control(inner)),
@@ -179,6 +181,18 @@ class Generator:
         return self.pick(
             (1, lambda: f"{self.rng.choice(TYPE_TESTS)}({self.term(1, variables=40)})"),
             (1, lambda: self.rng.choice([" == ", " \\== ", " \\= ", " = "]).join(self.terms(2))),
+        )
+
+    def inspection(self):
+        subject, other = self.variable(), self.variable()
+        position = self.rng.choice(["1", "2", "_", "Position"])
+        return self.pick(
+            (2, lambda: f"compound({subject}), arg({position}, {subject}, {self.term()})"),
+            (2, lambda: f"nonvar({subject}), functor({subject}, {other}, {self.variable()})"),
+            (1, lambda: f"functor({subject}, f, {self.rng.choice('1239')})"),
+            (1, lambda: f"copy_term({self.term()}, {subject})"),
+            (1, lambda: f"ground({subject}-{other}), {subject} @< {other}"),
+            (1, lambda: f"ground({subject}), compare(Order, {subject}, 2), {other} = Order"),
         )
 
     def arithmetic(self):
@@ -235,5 +249,6 @@ class Generator:
             (2, lambda: f"retract({head})"),
             (0.5, lambda: f"retractall({head})"),
             (0.5, lambda: f"clause({head}, true)"),
+            (1, lambda: f"call_cleanup(({self.choice()} ; true), write({self.rng.choice('uv')}))"),
             (2, lambda: f"write({self.rng.choice('wxyz')})"),
         )

@@ -34,11 +34,13 @@ def swipl():
     return run
 
 
-def ours():
+def ours(collect_always=False):
     import logic
 
     kb = logic.KnowledgeBase()
     kb.consult(DRIVER)
+    kb.holds("catch(length(_, 0), _, true)")  # loads the libraries that every program needs
+    kb.program.collect_always = collect_always
 
     def run(path, goal):
         kb.consult(path)
@@ -79,6 +81,6 @@ def answer(run, request):
 
 
 if __name__ == "__main__":
-    system = {"swipl": swipl, "ours": ours}[sys.argv[1]]()
+    system = {"swipl": swipl, "ours": ours, "collecting": lambda: ours(True)}[sys.argv[1]]()
     for line in sys.stdin:
         print(json.dumps(answer(system, json.loads(line))), flush=True)

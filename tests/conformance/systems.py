@@ -69,6 +69,7 @@ class System:
 
 SWIPL = System("swipl")
 OURS = System("ours")
+COLLECTING = System("collecting")  # ours, with a garbage collection at every call
 
 
 def differences(expected, found):
@@ -92,10 +93,10 @@ def side(system, transcript, name):
     return f"\n  {system:6}" + "\n        ".join(lines)
 
 
-def assert_conforms(program):
+def assert_conforms(program, system=OURS):
     """Every `case(Name, Goal)` of the program has the same answers, output and error in both."""
     expected = SWIPL.run(program)
     assert CASE_MARK in expected, f"SWI-Prolog ran no case:\n{expected}"
-    reports = differences(expected, OURS.run(program))
+    reports = differences(expected, system.run(program))
     if reports:
         raise AssertionError(f"{len(reports)} cases differ:\n" + "\n".join(reports))

@@ -273,7 +273,10 @@ def _compute(machine: Machine, function: Word, operands: tuple[Any, ...]) -> Cel
 
 @cython.ccall
 def evaluate(machine: Machine, expression: Cell) -> Cell:
-    """The number that an expression stands for."""
+    """The number that an expression stands for.
+
+    Arguments go from right to left and before their function, which decides the error to raise.
+    """
     cell: Cell = deref(machine.words, expression)
     if has_type(cell, NUMBER_TYPES):
         return cell
@@ -286,12 +289,13 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
     while work.size:
         cell = pop(work)
         if cell == APPLY:
-            arity = pop(work)
-            function: Word = pop(work)
+            key: Cell = pop(work)
+            arity = functor_arity(key)
+            function: Word = _function_number(machine, key)
             values.size -= arity
             i = values.size
             if 1 <= arity <= 2:
-                cell = apply(machine, function, values.words[i], values.words[i + arity - 1])
+                cell = apply(machine, function, values.words[i + arity - 1], values.words[i])
             else:
                 values.size += arity
                 cell = _compute(machine, function, _pop_numbers(machine, values, arity))
@@ -301,14 +305,12 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
         if has_type(cell, NUMBER_TYPES):
             values.push(cell)
         elif tag(cell) == STRUCTURE or (tag(cell) == ATOM and cell != NIL):
-            key: Cell = functor(cell, 0) if tag(cell) == ATOM else machine.words[target(cell)]
+            key = functor(cell, 0) if tag(cell) == ATOM else machine.words[target(cell)]
             if work.size > 4 * machine.top + 4:
                 raise type_error("expression", to_term(machine, expression))  # it is cyclic
-            arity = functor_arity(key)
-            work.push(_function_number(machine, key))
-            work.push(arity)
+            work.push(key)
             work.push(APPLY)
-            for i in range(arity - 1, -1, -1):
+            for i in range(functor_arity(key)):
                 work.push(machine.words[first_argument(cell) + i])
         else:
             values.push(_character_code(machine, cell))
@@ -317,8 +319,7 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
 
 @cython.cfunc
 def _pop_numbers(machine: Machine, values: Buffer, count: Word) -> tuple[Any, ...]:
-    numbers = [number_value(machine, pop(values)) for _ in range(count)]
-    return tuple(reversed(numbers))
+    return tuple([number_value(machine, pop(values)) for _ in range(count)])
 
 
 @cython.cfunc

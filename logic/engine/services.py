@@ -130,8 +130,8 @@ def _step(machine: Machine) -> Word:
     elif opcode == op.NEXT_CLAUSE:
         next_clause(machine)
     elif opcode == op.QUALIFY:
-        qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
         machine.instruction = code[record + TARGET]
+        qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
     elif opcode == op.CONTROL:
         call_control(machine, code[record + FUNCTOR], code[record + MODULE])
     elif opcode == op.ENTER_BUILTIN:
@@ -274,8 +274,8 @@ def _calculate(machine: Machine, p: Word) -> Word:
     function: Word = code[p + 4]
     to: Word = locate(code[p + 5], machine.frame)
     try:
-        a: Cell = evaluate(machine, left)
-        b: Cell = a if is_unary(function) else evaluate(machine, right)
+        b: Cell = evaluate(machine, right)
+        a: Cell = b if is_unary(function) else evaluate(machine, left)
         machine.stack[to] = apply(machine, function, a, b)
     except PrologError as raised:
         raise with_context(raised, "is", 2) from None

@@ -159,6 +159,10 @@ def qualify(machine: Machine, module: Word, arguments: Word) -> Word:
             cell: Cell = deref(machine.words, machine.stack[i])
             if not has_functor(machine.words, cell, QUALIFIED):
                 cell = machine.new_pair(QUALIFIED, name, cell)
+            elif has_functor(machine.words, argument(machine.words, cell, 1), QUALIFIED):
+                cell = strip_module(machine, cell, module)
+                innermost: Cell = machine.program.store.words[machine.context + MODULE_NAME]
+                cell = machine.new_pair(QUALIFIED, innermost, cell)
             machine.stack[i] = cell
         i += 1
     return 0

@@ -218,12 +218,12 @@ _MODES = {":", "^", "//", "+", "-", "?", "*", "++", "--", "@"}
 
 @builtin("abolish", MACHINE, MODULE, TERM)
 def abolish(machine: Machine, module: Module, specification: Any) -> None:
-    """Removes a predicate: its clauses and, unless it is dynamic, the predicate itself."""
+    """Removes a predicate: its clauses, and its declarations too."""
     for predicate in indicated(machine.program, module, specification):
         check_may_define(machine.program, predicate.module, predicate.functor)
         if predicate.module.is_system and predicate.file:
             raise permission_error("modify", "static_procedure", predicate.indicator)
-        (wipe if predicate.is_dynamic else undefine)(machine.program, predicate)
+        undefine(machine.program, predicate)
 
 
 @builtin("abolish", MACHINE, MODULE, TERM, TERM)

@@ -26,7 +26,6 @@ from logic.engine.errors import (
     PrologError,
     domain_error,
     error,
-    resource_error,
     type_error,
 )
 from logic.engine.foreign import (
@@ -55,7 +54,7 @@ _ORDERS |= {name.removeprefix("@"): order for name, order in _ORDERS.items()}
 
 
 @builtin("$measure", MACHINE, CELL, CELL, OUT_CELL, OUT_CELL)
-def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int]:
+def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int] | None:
     """Checks the arguments of length/2. List has Count elements before Tail."""
     end: Cell = list_end(machine, items, None)
     count: Word = machine.length
@@ -64,11 +63,9 @@ def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int]:
             raise domain_error("not_less_than_zero", wanted)
         if end != NIL and not is_variable(end):
             raise type_error("list", to_term(machine, items))
-        if end == length:
-            raise resource_error("memory")
     except PrologError as raised:
         raise with_context(raised, "length", 2) from None
-    return small(count), end
+    return None if end == length else (small(count), end)
 
 
 @builtin("$variables", MACHINE, AN_INTEGER, OUT_CELL)
@@ -135,7 +132,7 @@ def sort_by(machine: Machine, key: Any, order: str, items: Cell) -> Cell:
         if type(step) is not int:
             raise type_error("sort_key", key)
         if step < 1:
-            raise type_error("not_less_than_one", step)
+            raise domain_error("not_less_than_one", step)
     if order not in _ORDERS:
         raise domain_error("order", order)
     return _sorted(machine, items, path, _ORDERS[order][0], _ORDERS[order][1])
@@ -171,6 +168,7 @@ def _sorted(
     i: Word
     for i in range(count - 1, -1, -1):
         pairs[2 * i + 1] = pairs[i]
+    for i in range(count):
         pairs[2 * i] = _key(machine, pairs[2 * i + 1], path)
     _merge_sort(machine, pairs, 0, size, size, direction)
     elements.size = 0

@@ -58,10 +58,10 @@ def _compound(machine: Machine, term: Cell) -> Cell:
 
 
 @cython.cfunc
-def _build(machine: Machine, name: Cell, arity: Any, kind_of_name: str) -> Cell:
+def _build(machine: Machine, name: Cell, arity: Any) -> Cell:
     """A compound with new variables for arguments."""
     if tag(name) != ATOM:
-        raise type_error(kind_of_name, to_term(machine, name))
+        raise type_error("atom", to_term(machine, name))
     if arity < 0:
         raise domain_error("not_less_than_zero", arity)
     if arity > MAX_ARITY:
@@ -75,7 +75,7 @@ def _build(machine: Machine, name: Cell, arity: Any, kind_of_name: str) -> Cell:
 
 @cython.cfunc
 def _with_arguments(machine: Machine, name: Cell, items: Buffer, start: Word) -> Cell:
-    term: Cell = _build(machine, name, items.size - start, "atom")
+    term: Cell = _build(machine, name, items.size - start)
     copy_words(machine.words, first_argument(term), items.words, start, items.size - start)
     return term
 
@@ -106,7 +106,7 @@ def general_functor(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bo
         if is_variable(name) or is_compound(name):
             raise type_error("atomic", to_term(machine, name))
         count = input_value(machine, AN_INTEGER, arity)
-        return unify(machine, term, _build(machine, name, count, "callable") if count else name)
+        return unify(machine, term, _build(machine, name, count) if count else name)
     except PrologError as error:
         raise with_context(error, "functor", 3) from None
 
@@ -116,7 +116,7 @@ def compound_name_arity(machine: Machine, term: Cell, name: Cell, arity: Cell) -
     """Term is a compound, perhaps without arguments, of this name and arity."""
     if is_variable(term):
         count = input_value(machine, AN_INTEGER, arity)
-        return unify(machine, term, _build(machine, name, count, "atom"))
+        return unify(machine, term, _build(machine, name, count))
     _compound(machine, term)
     return _name_and_arity(machine, term, name, arity)
 
@@ -139,7 +139,8 @@ def general_arg(machine: Machine, position: Cell, term: Cell, value: Cell) -> bo
         if is_variable(position):
             enter_system(machine, "$each_arg", (position, small(arity), term, value))
             return True
-        number = input_value(machine, AN_INTEGER, position)
+        if (number := input_value(machine, AN_INTEGER, position)) < 0:
+            raise domain_error("not_less_than_zero", number)
     except PrologError as error:
         raise with_context(error, "arg", 3) from None
     return 1 <= number <= arity and unify(machine, value, argument(machine.words, term, number - 1))
@@ -248,7 +249,9 @@ def acyclic_term(machine: Machine, term: Cell) -> bool:
 def _argument_index(machine: Machine, position: Any, term: Cell) -> Word:
     """The heap index of an argument that is to be overwritten, or 0 if there is no such one."""
     if position < 0:
-        raise type_error("not_less_than_zero", position)
+        raise domain_error("not_less_than_zero", position)
+    if not (is_variable(term) or is_compound(term)):
+        return 0
     arity: Word = functor_arity(_compound(machine, term))
     return first_argument(term) + position - 1 if 1 <= position <= arity else 0
 

@@ -452,7 +452,7 @@ def run(machine: Machine) -> Word:
         elif opcode == op.ARG:
             a = deref(heap, fetch(stack, frame, code[p + 2]))
             b = deref(heap, stack[locate(code[p + 3], frame)])
-            if tag(a) != INTEGER or not is_compound(b):
+            if tag(a) != INTEGER or a < 0 or not is_compound(b):
                 break
             if 1 <= small_value(a) <= functor_arity(functor_of(heap, b)):
                 stack[locate(code[p + 4], frame)] = heap[first_argument(b) + small_value(a) - 1]

@@ -1,11 +1,13 @@
 """What a program can find out about its predicates."""
 
+import re
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 from logic.engine.clauses import clauses_of, position_of
 from logic.engine.errors import type_error
-from logic.engine.foreign import MACHINE, MODULE, TERM, builtin, maybe
+from logic.engine.foreign import MACHINE, MODULE, OUT, TERM, builtin, maybe
 from logic.engine.layout import MAX_PREDICATE_ARITY
 from logic.engine.linker import find_definition
 from logic.engine.machine import Machine
@@ -150,3 +152,16 @@ def _properties(program: Program, scope: Module, predicate: Predicate) -> Iterat
         yield Term("file", str(predicate.file.path))
         if not predicate.is_dynamic and program.clause_count(predicate):
             yield Term("line_count", position_of(program, clauses_of(program, predicate)[0])[1])
+
+
+@builtin("blob", TERM, OUT)
+def blob(term: Any) -> str | None:
+    """Term is an atom (of Type text) or a handle, such as a stream or a clause reference."""
+    if type(term) is str:
+        return "text" if max(term, default="") <= "\xff" else "ucs_text"
+    if type(term) is list:
+        return None if term else "reserved_symbol"
+    if isinstance(term, (Term, Var, str, Real)) and type(term) is not bool:
+        return None
+    handle = re.match(r"<(\w+)>\(", repr(term))
+    return handle[1] if handle else "python_object"

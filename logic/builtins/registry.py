@@ -7,6 +7,7 @@ from logic.engine.program import Program
 
 TOPICS = (
     "character_io",
+    "attributes",
     "control",
     "database",
     "dates",

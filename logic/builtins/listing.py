@@ -60,7 +60,11 @@ def portray_clause_with(machine: Machine, stream: Stream, clause: Any, items: li
         indent=min(options.integer("indent", 0), DEEPEST_COLUMN),
         spacing=options.atom("spacing", "next_argument", ("standard", "next_argument")),
         portray=portray_hook(machine) if options.switch("portray") else None,
-        **{name: options.switch(name) for name in ("quoted", "numbervars") if name in options},
+        **{
+            name: options.switch(name)
+            for name in ("quoted", "numbervars")
+            if name in options.values
+        },
     )
     stream.write(text)
 

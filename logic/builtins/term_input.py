@@ -11,7 +11,7 @@ from logic.builtins.messages import Diagnostics, syntax_diagnostic
 from logic.builtins.stream_kinds import INPUT, current_input
 from logic.builtins.streams import Stream
 from logic.builtins.term_options import TermOptions
-from logic.builtins.term_output import text_with_options
+from logic.builtins.term_output import quoted_text, text_with_options
 from logic.engine.errors import domain_error, error, instantiation_error, type_error
 from logic.engine.foreign import ITEMS, MACHINE, OUT, TERM, builtin, maybe, text_kind
 from logic.engine.machine import Machine
@@ -22,6 +22,7 @@ from logic.syntax.terms import String, Term, Var, variable_counts
 from logic.syntax.writer import format_number
 
 SWITCHES = ("var_prefix", "cycles", "dotlists")
+UNSUPPORTED = ("subterm_positions", "cycles", "dotlists")
 QUOTED_TOKENS = ("QUOTED", "STRING", "CODES", "CHARACTER")
 QUOTED = Term("quoted", "true")
 
@@ -86,9 +87,9 @@ class _Reading:
         loading = self.program.state(Sources).loading
         module = loading[-1].module if loading else self.program.user
         self.module = self.options.module(self.program, module) if items else module
-        for name in ("subterm_positions", "cycles", "dotlists"):
-            if self.options.get(name, "false") != "false":
-                raise domain_error("supported_read_option", Term(name, self.options[name]))
+        for name in self.options.values:
+            if name in UNSUPPORTED and self.options.values[name] != "false":
+                raise domain_error("supported_read_option", Term(name, self.options.values[name]))
 
     def read(self, text: str, origin: Origin, optional_stop: bool) -> tuple[Any, list[Any]]:
         """The term, and the option list with its results filled in."""
@@ -232,7 +233,10 @@ def _convert(machine: Machine, term: Any, text: Any, options: Any, form: type[st
     """The results of a conversion between a term and a text, whichever way it goes."""
     if text is None and options is not None:
         term = Var() if term is None else term
-        written = text_with_options(machine, machine.program.user, term, [QUOTED, *options])
+        if options:
+            written = text_with_options(machine, machine.program.user, term, [QUOTED, *options])
+        else:
+            written = quoted_text(machine, term, False, None)
         return ..., form(written), ...
     result = read_term_from_atom(machine, text, options)
     return result and (result[0], ..., result[1])

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+import cython
+
 from logic.engine.errors import domain_error, type_error
 from logic.engine.program import Module, Program
 from logic.syntax.terms import Term, Var, is_compound
@@ -11,34 +13,40 @@ from logic.syntax.writer import variable_name
 TRUTHS = {"true": True, "on": True, "false": False, "off": False}
 
 
-class TermOptions(dict[str, Any]):
+@cython.final
+@cython.cclass
+class TermOptions:
     """Values by name. The last of a name counts, and a name that nobody asks for is ignored."""
 
-    def __init__(self, items: list[Any], switches: Collection[str] = ()) -> None:
-        for item in items:
-            match item:
-                case Term("=", (str(name), value)) | Term(name, (value,)):
-                    self[name] = value
-                case str(name) if name in switches:
-                    self[name] = "true"
-                case _:
-                    raise type_error("option", item)
+    values: dict[str, Any]
 
-    def switch(self, name: str, default: bool = False) -> bool:
-        if name not in self:
-            return default
-        if type(self[name]) is not str or self[name] not in TRUTHS:
-            raise type_error("bool", self[name])
-        return TRUTHS[self[name]]
+    def __init__(self, items: list[Any], switches: Collection[str] = ()) -> None:
+        self.values = {}
+        for item in items:
+            if type(item) is Term and len(item.args) == 1:
+                self.values[item.name] = item.args[0]
+            elif is_compound(item, "=", 2) and type(item.args[0]) is str:
+                self.values[item.args[0]] = item.args[1]
+            elif type(item) is str and item in switches:
+                self.values[item] = "true"
+            else:
+                raise type_error("option", item)
+
+    def switch(self, name: str) -> bool:
+        if name not in self.values:
+            return False
+        if type(self.values[name]) is not str or self.values[name] not in TRUTHS:
+            raise type_error("bool", self.values[name])
+        return TRUTHS[self.values[name]]
 
     def integer(self, name: str, default: int) -> int:
-        value = self.get(name, default)
+        value = self.values.get(name, default)
         if type(value) is not int:
             raise type_error("integer", value)
         return value
 
     def atom(self, name: str, default: str, choices: Collection[str] | None = None) -> str:
-        value = self.get(name, default)
+        value = self.values.get(name, default)
         if type(value) is not str:
             raise type_error("atom", value)
         if choices is not None and value not in choices:
@@ -50,7 +58,7 @@ class TermOptions(dict[str, Any]):
 
     def variable_names(self) -> dict[Var, str]:
         """The first name that `variable_names([Name = Variable, ...])` gives each variable."""
-        bindings = self.get("variable_names", [])
+        bindings = self.values.get("variable_names", [])
         if type(bindings) is not list:
             end = bindings
             while is_compound(end, "[|]", 2):

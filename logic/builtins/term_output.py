@@ -12,7 +12,6 @@ from logic.builtins.streams import Stream, Streams, StringOutput
 from logic.builtins.term_options import TermOptions
 from logic.engine.errors import domain_error
 from logic.engine.foreign import ITEMS, MACHINE, MODULE, OUT, TERM, builtin
-from logic.engine.linker import find_definition
 from logic.engine.machine import Machine
 from logic.engine.program import Module
 from logic.engine.query import solve_once
@@ -36,7 +35,6 @@ SWITCHES = (
     "nl",
 )
 ALL_SWITCHES = (*SWITCHES, "portray", "partial", "cycles")
-PRINT_OPTIONS = [Term("portray", "true"), Term("quoted", "true"), Term("numbervars", "true")]
 
 
 def _portrayed(machine: Machine, module: Module, hook: Any, extra: Any, term: Any) -> str | None:
@@ -53,10 +51,11 @@ def _portrayed(machine: Machine, module: Module, hook: Any, extra: Any, term: An
     return None if answer is None else capture.text()
 
 
+@cython.ccall
 def portray_hook(machine: Machine) -> Any:
     """The writer's callback for `portray/1`, or None if the program has no clause for it."""
     user: Module = machine.program.user
-    hook = find_definition(machine.program, user, "portray", 1)
+    hook = user.visible(machine.program.predicate(user, "portray", 1).functor)
     if hook is None or not machine.program.clause_count(hook):
         return None
     return partial(_portrayed, machine, user, "portray", ())
@@ -66,13 +65,13 @@ def text_with_options(machine: Machine, module: Module, term: Any, items: list[A
     """The text that `write_term/2` gives a term."""
     options = TermOptions(items, ALL_SWITCHES)
     settings: dict[str, Any] = {"character_escapes_unicode": True}
-    if "portray_goal" in options:
-        goal = options["portray_goal"]
+    if "portray_goal" in options.values:
+        goal = options.values["portray_goal"]
         portray = partial(_portrayed, machine, module, goal, (items,))
         settings |= {"portray": portray, "numbervars": True}
     elif options.switch("portray"):
         settings |= {"portray": portray_hook(machine), "numbervars": True}
-    for name in options:
+    for name in options.values:
         if name in SWITCHES:
             settings[name] = options.switch(name)
     if options.atom("attributes", "ignore") not in ("ignore", "dots", "write", "portray"):
@@ -86,6 +85,19 @@ def text_with_options(machine: Machine, module: Module, term: Any, items: list[A
         back_quotes=options.atom("back_quotes", "codes", (*QUOTING, "symbol_char")),
         variable_names=options.variable_names(),
         **settings,
+    )
+
+
+@cython.ccall
+def quoted_text(machine: Machine, term: Any, numbervars: cython.bint, portray: Any) -> str:
+    """What `quoted(true)` gives, without the cost of an option list."""
+    return write_term(
+        term,
+        machine.program.user.operators,
+        quoted=True,
+        numbervars=numbervars,
+        character_escapes_unicode=True,
+        portray=portray,
     )
 
 
@@ -173,8 +185,10 @@ def write_term_with(machine: Machine, module: Module, term: Any, options: list[A
 def print_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As print/1, to a stream."""
     options = machine.program.state(Flags).get("print_write_options")
-    options = options if type(options) is list else PRINT_OPTIONS
-    write_term_to(machine, machine.program.user, stream, term, options)
+    if type(options) is list:
+        write_term_to(machine, machine.program.user, stream, term, options)
+    else:
+        stream.write(quoted_text(machine, term, True, portray_hook(machine)))
 
 
 @builtin("print", MACHINE, TERM)

@@ -29,6 +29,15 @@ def attribute_list(attributes: Mapping[str, object]) -> str:
     return f"[{', '.join(f'{name}={quoted(value)}' for name, value in attributes.items())}]"
 
 
+def check_target(path: Path) -> None:
+    """Raise the error that saving a diagram under this name would, if its format is the cause."""
+    if path.suffix.lower() in IMAGE_SUFFIXES:
+        require("pygraphviz", "plot")
+    elif path.suffix.lower() not in TEXT_SUFFIXES:
+        known = ", ".join(TEXT_SUFFIXES + IMAGE_SUFFIXES)
+        raise ValueError(f"{path}: a picture's name must end in one of {known}")
+
+
 class Diagram:
     """A directed graph to draw. Keyword arguments are Graphviz attributes, as `rankdir="LR"`.
 
@@ -73,14 +82,11 @@ class Diagram:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the diagram in the format that the file's suffix names."""
         path = Path(path)
-        suffix = path.suffix.lower()
-        if suffix in TEXT_SUFFIXES:
+        check_target(path)
+        if path.suffix.lower() in TEXT_SUFFIXES:
             path.write_text(self.dot(), encoding="utf-8")
-        elif suffix in IMAGE_SUFFIXES:
-            path.write_bytes(self._render(suffix[1:]))
         else:
-            known = ", ".join(TEXT_SUFFIXES + IMAGE_SUFFIXES)
-            raise ValueError(f"{path}: a picture's name must end in one of {known}")
+            path.write_bytes(self._render(path.suffix[1:].lower()))
 
     def _render(self, kind: str) -> bytes:
         graph = require("pygraphviz", "plot").AGraph(string=self.dot())

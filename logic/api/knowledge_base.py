@@ -7,13 +7,14 @@ from typing import Any
 
 from logic.api.answers import Answer, Answers
 from logic.api.errors import LoadError, explained
+from logic.api.strategies import open_query
 from logic.builtins.flags import set_stack_limit
 from logic.builtins.messages import Diagnostic, Diagnostics, syntax_diagnostic
 from logic.builtins.modules import import_from
 from logic.builtins.registry import new_program
 from logic.builtins.sources import candidate_paths, existing_file, load_file, load_text
 from logic.engine.errors import PrologError
-from logic.engine.query import Budget, Query
+from logic.engine.query import Budget
 from logic.syntax.errors import ReadError
 from logic.syntax.reader import read_term
 from logic.syntax.terms import Term, Var
@@ -43,12 +44,20 @@ class KnowledgeBase:
             load_text(self.program, text, self.program.user)
 
     def query(
-        self, goal: str, /, *, steps: int | None = None, timeout: float | None = None, **inputs: Any
+        self,
+        goal: str,
+        /,
+        *,
+        strategy: Any = "dfs",
+        steps: int | None = None,
+        timeout: float | None = None,
+        **inputs: Any,
     ) -> Answers:
         """The goal's answers, found as they are asked for.
 
         Keywords give values to the goal's variables, as data. `steps` limits the calls made and
         `timeout` the seconds spent, over all answers; past either, `BudgetExceeded` is raised.
+        `strategy` is the order of search: a name, a `Frontier` or a `ProofStrategy`.
         """
         term, variables = self._parse(goal)
         for name, value in inputs.items():
@@ -57,7 +66,8 @@ class KnowledgeBase:
             term = Term(",", Term("=", variables[name], value), term)
         names = [name for name in variables if not name.startswith("_")]
         template = [variables[name] for name in names]
-        query = Query(self.program, self.program.user, term, template, Budget(steps, timeout))
+        program, budget = self.program, Budget(steps, timeout)
+        query = open_query(program, program.user, term, template, budget, strategy, names)
         return Answers(query, names)
 
     def once(self, goal: str, /, **options: Any) -> Answer | None:

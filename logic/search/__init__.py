@@ -23,6 +23,7 @@ from logic.search.graphs import (
 from logic.search.grids import Grid, MapError, read_scenarios
 from logic.search.observers import SearchTree, Trace
 from logic.search.problem import Path, Problem, effective_branching_factor
+from logic.search.proofs import ProofStrategy
 from logic.search.protocol import Event, Frontier, Statistics
 from logic.search.space import NegativeCost
 from logic.search.strategies import STRATEGIES, Search, solve
@@ -50,6 +51,7 @@ __all__ = [
     "Path",
     "PatternDatabase",
     "Problem",
+    "ProofStrategy",
     "Search",
     "SearchTree",
     "Statistics",

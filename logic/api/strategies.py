@@ -1,0 +1,27 @@
+"""Opening a query under a strategy. Any but the default loads `logic.search` on first use."""
+
+from importlib import import_module
+from typing import Any
+
+from logic.engine.program import Module, Program
+from logic.engine.query import Budget, Query
+
+DEFAULT_STRATEGY = "dfs"
+STRATEGY_NAMES = (DEFAULT_STRATEGY, "cut", "bfs", "iddfs", "astar", "ucs", "greedy")
+
+
+def open_query(
+    program: Program,
+    module: Module,
+    goal: Any,
+    template: Any,
+    budget: Budget,
+    strategy: Any,
+    names: list[str],
+) -> Any:
+    """A `Query`, or an object that is used like one. A trace calls the first items of the
+    template by these `names`."""
+    if isinstance(strategy, str) and strategy == DEFAULT_STRATEGY:
+        return Query(program, module, goal, template, budget)
+    proofs = import_module("logic.search.proofs")
+    return proofs.ProofQuery(program, module, goal, template, budget, strategy, names)

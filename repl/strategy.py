@@ -1,0 +1,70 @@
+"""The options that choose a search strategy and watch it."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from logic import Answer
+from logic.api.strategies import DEFAULT_STRATEGY, STRATEGY_NAMES
+from repl.options import count
+
+PRICED = ("astar", "ucs", "greedy")
+
+
+def add_strategy_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("search")
+    group.add_argument(
+        "--strategy",
+        choices=STRATEGY_NAMES,
+        default=DEFAULT_STRATEGY,
+        metavar="S",
+        help=f"the order of search: {', '.join(STRATEGY_NAMES)}",
+    )
+    group.add_argument("--depth", type=count, metavar="N", help="only proofs of at most N steps")
+    group.add_argument("--trace", action="store_true", help="show the frontier at each step")
+    group.add_argument(
+        "--tree", type=picture, metavar="OUT", help="draw the search tree: .svg, .png, .pdf or .dot"
+    )
+
+
+def picture(text: str) -> Path:
+    """A file that a diagram can be saved as. It is tried before the search, which may be long."""
+    from logic.diagram import check_target
+
+    try:
+        check_target(Path(text))
+    except (ValueError, ImportError) as fault:
+        raise ArgumentTypeError(str(fault)) from None
+    return Path(text)
+
+
+@contextmanager
+def chosen_strategy(options: Namespace) -> Iterator[Any]:
+    """The strategy for `kb.query`. The tree is saved at the end, however the search ends."""
+    if not (options.trace or options.tree or options.depth is not None):
+        yield options.strategy
+        return
+    from logic.search import Event, ProofStrategy, SearchTree, Trace
+
+    tree = SearchTree()
+    observers = [Trace(sys.stderr)] * options.trace + [tree] * bool(options.tree)
+
+    def observe(event: Event) -> None:
+        for observer in observers:
+            observer(event)
+
+    try:
+        yield ProofStrategy(
+            options.strategy, depth=options.depth, observer=observe if observers else None
+        )
+    finally:
+        if options.tree:
+            tree.diagram().save(options.tree)
+
+
+def report_cost(options: Namespace, answer: Answer) -> None:
+    if options.strategy in PRICED:
+        print(f"% cost {answer.cost}", file=sys.stderr)

@@ -8,20 +8,33 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 sys.path.insert(0, str(Path(__file__).parent))
-from buildtools.declarations import stage
+from buildtools.declarations import stage, write_if_changed
+from buildtools.threaded import threaded
 
 STAGING = Path("build", "staged")
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing"]
-
-extensions = [
-    Extension(name, [source.as_posix()], extra_compile_args=FLAGS)
-    for name, source in stage(Path("logic"), STAGING).items()
+HAS_GNU_C = sys.platform != "win32"
+FLAGS = ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing"] if HAS_GNU_C else []
+DISPATCH = "logic.engine.dispatch"
+# Inline all into the one huge function, and do not merge its jumps back into one.
+DISPATCH_FLAGS = [
+    *("--param=max-inline-insns-single=2000", "--param=large-function-growth=2000"),
+    *("--param=inline-unit-growth=500", "-fno-gcse", "-fno-tree-vectorize"),
 ]
-setup(
-    ext_modules=cythonize(
-        extensions,
-        include_path=[str(STAGING)],
-        compiler_directives={"language_level": 3, "auto_pickle": False},
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+
+extensions = cythonize(
+    [
+        Extension(name, [source.as_posix()], extra_compile_args=FLAGS)
+        for name, source in stage(Path("logic"), STAGING).items()
+    ],
+    include_path=[str(STAGING)],
+    compiler_directives={"language_level": 3, "auto_pickle": False},
+    quiet=True,
 )
+for extension in extensions:
+    if extension.name == DISPATCH and HAS_GNU_C:
+        plain = Path(extension.sources[0])
+        write_if_changed(plain.with_stem("threaded"), threaded(plain.read_text(encoding="utf-8")))
+        extension.sources = [plain.with_stem("threaded").as_posix()]
+        extension.extra_compile_args = FLAGS + DISPATCH_FLAGS
+
+setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -559,7 +559,9 @@ def run(machine: Machine) -> Word:
             p += 6
             continue
 
-        elif opcode != op.FAIL:
+        elif opcode == op.FAIL:
+            pass
+        else:
             break
 
         top = rewind(machine, heap, stack)

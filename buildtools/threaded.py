@@ -30,4 +30,4 @@ def threaded(source: str) -> str:
     cases = cases.replace(f"goto {loop['again']};", jump)
     table = f"static const void *const opcodes[] = {{{labels}}};"
     head = source[loop.start() : loop.start("cases")]
-    return source[: loop.start()] + table + head + cases + jump + source[loop.start("again") :]
+    return source[: loop.start()] + table + head + cases + jump + source[loop.end() :]

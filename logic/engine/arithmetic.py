@@ -110,6 +110,7 @@ COMPARISONS = {
     "=\\=": IS_LESS | IS_GREATER | IS_UNORDERED,
 }
 
+HALF_WORD: Final = 1 << 30
 EXACT_IN_FLOAT: Final = 1 << 53
 APPLY: Final = -1  # on the work stack, above a function's number and arity
 
@@ -117,6 +118,8 @@ APPLY: Final = -1  # on the work stack, above a function's number and arity
 @cython.cfunc
 @cython.inline
 def is_small_product(x: Word, y: Word) -> cython.bint:
+    if -HALF_WORD <= x < HALF_WORD and -HALF_WORD < y < HALF_WORD:
+        return True
     estimate: cython.double = cython.cast(cython.double, x) * cython.cast(cython.double, y)
     return -1e18 < estimate < 1e18
 

@@ -64,12 +64,13 @@ from logic.engine.opcodes import (
     AT_PROCEED,
     FRESH,
     KNOWN,
+    SAVED_AT_ONCE,
     SMALL_FUNCTOR,
     fetch,
     locate,
     source_place,
+    switch_slot,
 )
-from logic.engine.store import scatter
 from logic.engine.unify import compare, outcome, unify_inline
 from logic.engine.words import Word, Words
 
@@ -226,6 +227,22 @@ def run(machine: Machine) -> Word:
                 else:
                     p += 3 + count
                     continue
+        elif opcode == op.GET_STRUCTURE_FRESH:
+            a = deref(heap, stack[locate(code[p + 1], frame)])
+            count = functor_arity(code[p + 2])
+            if tag(a) == STRUCTURE and heap[target(a)] == code[p + 2]:
+                for i in range(1, count + 1):
+                    stack[locate(source_place(code[p + 2 + i]), frame)] = heap[target(a) + i]
+                p += 3 + count
+                continue
+            if is_variable(a):
+                heap[top] = code[p + 2]
+                for i in range(1, count + 1):
+                    stack[locate(source_place(code[p + 2 + i]), frame)] = unbound(heap, top + i)
+                bind(machine, heap, a, pointer(top, STRUCTURE))
+                top += 1 + count
+                p += 3 + count
+                continue
 
         # Calls and returns
         elif opcode == op.ALLOCATE:
@@ -258,6 +275,16 @@ def run(machine: Machine) -> Word:
             if _enter(machine, code, i, top):
                 continue
             break
+        elif opcode == op.LOOP:
+            if not _enter(machine, code, code[p + 1], top):
+                p = code[p + 4]
+                break
+            a = stack[code[p + 2]] = deref(heap, stack[code[p + 2]])
+            if tag(a) == LIST:
+                p = code[p + 3]
+                continue
+            p = code[p + 4]
+            continue
         elif opcode == op.PROCEED:
             if top > machine.limit:
                 machine.at_port, machine.arity = True, 0
@@ -294,26 +321,23 @@ def run(machine: Machine) -> Word:
             continue
         elif opcode == op.TRY:
             count = code[p + 1]
-            choice = max(frame, machine.choice) + CHOICE_HEADER + count
+            choice = max(frame, machine.choice) + CHOICE_HEADER + max(count, SAVED_AT_ONCE)
             if choice > machine.stack_capacity:
                 break
-            for i in range(count):
-                stack[choice + SAVED - i] = stack[i]
+            _save_arguments(stack, choice, count)
             write_choice(machine, stack, choice, p + 3, frame, top, count)
             p = code[p + 2]
             continue
         elif opcode == op.RETRY:
             choice = machine.choice
-            for i in range(code[p + 1]):
-                stack[i] = stack[choice + SAVED - i]
+            _restore_arguments(stack, choice, code[p + 1])
             stack[choice + ALTERNATIVE] = p + 3
             machine.barrier = stack[choice + PREVIOUS]
             p = code[p + 2]
             continue
         elif opcode == op.TRUST:
             choice = machine.choice
-            for i in range(code[p + 1]):
-                stack[i] = stack[choice + SAVED - i]
+            _restore_arguments(stack, choice, code[p + 1])
             machine.barrier = machine.choice = stack[choice + PREVIOUS]
             p = code[p + 2]
             continue
@@ -620,7 +644,7 @@ def _read(
 def _switch(code: Words, p: Word, key: Cell, key_tag: Word) -> Word:
     """The label of a key in a SWITCH's hash table, or else the label of its tag."""
     mask: Word = code[p + 10]
-    slot: Word = scatter(key) & mask if mask >= op.SEARCHED_KEYS else 0
+    slot: Word = switch_slot(key, mask)
     while code[p + 11 + 2 * slot] != key:
         if code[p + 11 + 2 * slot] == NO_CELL:
             return code[p + 2 + key_tag]
@@ -662,3 +686,25 @@ def _order(machine: Machine, heap: Words, left: Cell, right: Cell) -> Word:
 @cython.exceptval(check=False)
 def _both_small(left: Cell, right: Cell) -> cython.bint:
     return tag((left - INTEGER) | (right - INTEGER)) == 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _save_arguments(stack: Words, choice: Word, count: Word) -> cython.void:
+    stack[choice + SAVED], stack[choice + SAVED - 1] = stack[0], stack[1]
+    stack[choice + SAVED - 2], stack[choice + SAVED - 3] = stack[2], stack[3]
+    i: Word
+    for i in range(SAVED_AT_ONCE, count):
+        stack[choice + SAVED - i] = stack[i]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _restore_arguments(stack: Words, choice: Word, count: Word) -> cython.void:
+    stack[0], stack[1] = stack[choice + SAVED], stack[choice + SAVED - 1]
+    stack[2], stack[3] = stack[choice + SAVED - 2], stack[choice + SAVED - 3]
+    i: Word
+    for i in range(SAVED_AT_ONCE, count):
+        stack[i] = stack[choice + SAVED - i]

@@ -94,13 +94,31 @@ def text_kind(name: str, convert: Callable[[Machine, Any], Any]) -> Kind:
 
 @cython.final
 @cython.cclass
+class Parameter:
+    """A kind, and the Prolog argument that it applies to."""
+
+    kind: Kind
+    position: Word
+    is_cell: cython.bint  # whether a result is one
+    is_raw: cython.bint  # whether an input needs no look
+
+    def __init__(self, argument: Kind, position: Word) -> None:
+        self.kind = argument
+        self.position = position
+        self.is_cell = argument.form in (AS_CELL, AS_RESULT_CELL)
+        self.is_raw = self.is_cell and argument.convert is None and not argument.is_optional
+
+
+@cython.final
+@cython.cclass
 class Builtin:
     name: str
     arity: Word
     number: Word
     kinds: tuple[Any, ...]
     function: Any
-    results: Word  # how many arguments are results
+    inputs: list[Parameter]
+    results: list[Parameter]
     has_solutions: cython.bint
     is_control: cython.bint
     is_safe: cython.bint
@@ -120,8 +138,13 @@ def _declarer(is_safe: bool) -> Any:
         def register(function: Any) -> Any:
             entry: Builtin = Builtin()
             entry.name, entry.kinds, entry.function = name, kinds, function
-            entry.arity = len([k for k in kinds if k.form < AS_MACHINE])
-            entry.results = len([k for k in kinds if _is_result(k)])
+            entry.arity, entry.inputs, entry.results = 0, [], []
+            for argument in kinds:
+                if argument.form not in (AS_RESULT, AS_RESULT_CELL):
+                    entry.inputs.append(Parameter(argument, entry.arity))
+                if argument.is_optional or argument.form in (AS_RESULT, AS_RESULT_CELL):
+                    entry.results.append(Parameter(argument, entry.arity))
+                entry.arity += argument.form < AS_MACHINE
             entry.has_solutions, entry.is_control, entry.is_safe = solutions, control, is_safe
             entry.number = len(_NUMBERED)
             if BUILTINS.setdefault((name, entry.arity), entry) is not entry:
@@ -144,20 +167,13 @@ def numbered_builtin(number: Word) -> Builtin:
 
 
 @cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _is_result(argument: Kind) -> cython.bint:
-    return argument.is_optional or argument.form in (AS_RESULT, AS_RESULT_CELL)
-
-
-@cython.cfunc
 @cython.exceptval(-1, check=False)
 def call_builtin(machine: Machine, entry: Builtin, module: Word) -> cython.bint:
     """Run a builtin on `machine.arguments`."""
     machine.fuel -= BUILTIN_FUEL
     machine.granted -= BUILTIN_FUEL - 1
     try:
-        result = entry.function(*_inputs(machine, entry, module))
+        result = _invoke(machine, entry, module)
         if not entry.has_solutions:
             return _deliver(machine, entry, result)
         solutions: Solutions = Solutions(entry, result)
@@ -165,7 +181,8 @@ def call_builtin(machine: Machine, entry: Builtin, module: Word) -> cython.bint:
     except PrologError as error:
         raise with_context(error, entry.name, entry.arity) from None
     finally:
-        forget_variables(machine)
+        if machine.imported:
+            forget_variables(machine)
 
 
 @cython.ccall
@@ -183,21 +200,35 @@ def with_context(error: Any, name: str, arity: Word) -> Any:
 
 @cython.cfunc
 @cython.inline
-def _inputs(machine: Machine, entry: Builtin, module: Word) -> list[Any]:
-    inputs: list[Any] = []
-    position: Word = 0
-    argument: Kind
-    for argument in entry.kinds:
-        if argument.form == AS_MACHINE:
-            inputs.append(machine)
-        elif argument.form == AS_MODULE:
-            inputs.append(machine.program.module_at(module))
-        else:
-            if argument.form < AS_RESULT:
-                cell: Cell = deref(machine.words, machine.arguments.words[position])
-                inputs.append(input_value(machine, argument, cell))
-            position += 1
-    return inputs
+def _invoke(machine: Machine, entry: Builtin, module: Word) -> Any:
+    """Call the function. The usual counts are spelled out, so that no tuple is made for them."""
+    function, inputs = entry.function, entry.inputs
+    count: Word = len(inputs)
+    if not 1 <= count <= 4:
+        return function(*[_input(machine, each, module) for each in inputs])
+    first = _input(machine, inputs[0], module)
+    if count == 1:
+        return function(first)
+    second = _input(machine, inputs[1], module)
+    if count == 2:
+        return function(first, second)
+    third = _input(machine, inputs[2], module)
+    if count == 3:
+        return function(first, second, third)
+    return function(first, second, third, _input(machine, inputs[3], module))
+
+
+@cython.cfunc
+@cython.inline
+def _input(machine: Machine, parameter: Parameter, module: Word) -> Any:
+    if parameter.kind.form == AS_MACHINE:
+        return machine
+    if parameter.kind.form == AS_MODULE:
+        return machine.program.module_at(module)
+    cell: Cell = deref(machine.words, machine.arguments.words[parameter.position])
+    if parameter.is_raw:
+        return cell
+    return input_value(machine, parameter.kind, cell)
 
 
 @cython.ccall
@@ -245,27 +276,23 @@ def proper_list(machine: Machine, cell: Cell, items: Buffer | None) -> Word:
 @cython.exceptval(-1, check=False)
 def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
     """Unify the result arguments with what a builtin gave."""
-    if entry.results == 0:
+    count: Word = len(entry.results)
+    if count == 0:
         return result is not False
     if result is None:
         return False
-    position: Word = 0
-    delivered: Word = 0
-    argument: Kind
-    for argument in entry.kinds:
-        if _is_result(argument):
-            value = result if entry.results == 1 else result[delivered]
-            delivered += 1
-            if value is not ...:
-                is_cell: cython.bint = argument.form in (AS_CELL, AS_RESULT_CELL)
-                cell: Cell
-                if is_cell:
-                    cell = value
-                else:
-                    cell = to_cell(machine, value)
-                if not unify(machine, machine.arguments.words[position], cell):
-                    return False
-        position += argument.form < AS_MACHINE
+    i: Word
+    for i in range(count):
+        parameter: Parameter = entry.results[i]
+        value = result if count == 1 else result[i]
+        if value is not ...:
+            cell: Cell
+            if parameter.is_cell:  # noqa: SIM108 - an expression would box the cell
+                cell = value
+            else:
+                cell = to_cell(machine, value)
+            if not unify(machine, machine.arguments.words[parameter.position], cell):
+                return False
     return True
 
 

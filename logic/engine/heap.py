@@ -64,6 +64,7 @@ class Heap:
     countdown: Word
     length: Word  # of the list that `list_end` last walked
     sampled: set[Any]
+    is_sampling: cython.bint  # whether `sampled` is of this walk
     repeating: cython.bint
     exported: dict[Any, Any]  # variable cell -> Var, for one builtin or answer
     imported: dict[Any, Any]  # Var -> variable cell
@@ -77,7 +78,7 @@ class Heap:
         self.top = self.trail_top = 1
         self.limit = self.boundary = self.floor = self.wake_from = self.countdown = 0
         self.mutations = self.length = 0
-        self.occurs_check = self.repeating = False
+        self.occurs_check = self.is_sampling = self.repeating = False
         self.work = Buffer()
         self.scratch = Buffer()
         self.sampled = set()
@@ -184,6 +185,9 @@ class Heap:
     @cython.cfunc
     def sample(self, left: Cell, right: Cell) -> cython.bint:
         """The slow part of `revisited`."""
+        if not self.is_sampling:
+            self.is_sampling = True
+            self.sampled.clear()
         key = (left, right)
         seen: cython.bint = key in self.sampled
         self.sampled.add(key)
@@ -198,9 +202,7 @@ def begin_walk(heap: Heap) -> cython.void:
     """Start a walk that uses `revisited`."""
     heap.work.size = 0
     heap.countdown = SAMPLE_INTERVAL
-    heap.repeating = False
-    if heap.sampled:
-        heap.sampled.clear()
+    heap.is_sampling = heap.repeating = False
 
 
 @cython.cfunc

@@ -34,68 +34,70 @@ GET_LIST: Final = 14  # place, source, source
 GET_LIST_FRESH: Final = 15  # the same with both sources FRESH, and all in registers
 GET_LIST_KNOWN: Final = 16  # the same with a KNOWN head and a FRESH tail, and all in registers
 GET_STRUCTURE: Final = 17  # place, functor, source...
+GET_STRUCTURE_FRESH: Final = 18  # the same with every source FRESH
 
-ALLOCATE: Final = 18  # size
-CALL: Final = 19  # predicate, live
-EXECUTE: Final = 20  # predicate
-RELEASE_EXECUTE: Final = 21  # predicate
-PROCEED: Final = 22
-RELEASE_PROCEED: Final = 23
-BUILTIN: Final = 24  # live, builtin, module, source...
+ALLOCATE: Final = 19  # size
+CALL: Final = 20  # predicate, live
+EXECUTE: Final = 21  # predicate
+RELEASE_EXECUTE: Final = 22  # predicate
+LOOP: Final = 23  # predicate, register, label if it holds a list, entry: a last call to itself
+PROCEED: Final = 24
+RELEASE_PROCEED: Final = 25
+BUILTIN: Final = 26  # live, builtin, module, source...
 
-SWITCH: Final = 25  # register, label by tag (8), mask, (key, label)...
-GUARD: Final = 26  # (register, offset) twice, label if less, equal, greater, not integers
-TRY: Final = 27  # arity, clause
-RETRY: Final = 28  # arity, clause
-TRUST: Final = 29  # arity, clause
-BRANCH: Final = 30  # live, live at the alternative, alternative, to (the barrier)
-RESUME_BRANCH: Final = 31  # live
-GET_BARRIER: Final = 32  # to: where this clause's cut goes back to
-GET_CHOICE: Final = 33  # live, to: the barrier that keeps every present choice point
-CUT: Final = 34  # live, place
-NECK_CUT: Final = 35  # live
-SOFT_CUT: Final = 36  # live, place
+SWITCH: Final = 27  # register, label by tag (8), mask, (key, label)...
+GUARD: Final = 28  # (register, offset) twice, label if less, equal, greater, not integers
+TRY: Final = 29  # arity, clause
+RETRY: Final = 30  # arity, clause
+TRUST: Final = 31  # arity, clause
+BRANCH: Final = 32  # live, live at the alternative, alternative, to (the barrier)
+RESUME_BRANCH: Final = 33  # live
+GET_BARRIER: Final = 34  # to: where this clause's cut goes back to
+GET_CHOICE: Final = 35  # live, to: the barrier that keeps every present choice point
+CUT: Final = 36  # live, place
+NECK_CUT: Final = 37  # live
+SOFT_CUT: Final = 38  # live, place
 
-TYPE_TEST: Final = 37  # live, else, place, types
-IDENTITY_TEST: Final = 38  # live, else, place, source, outcomes
-ORDER_TEST: Final = 39  # live, else, place, source, outcomes
-NUMBER_TEST: Final = 40  # live, else, place, source, outcomes
-CONSTANT_TEST: Final = 41  # the same with a small integer for source
-CLASH: Final = 42  # label, place, source: jumps if the principal functors differ
-COMPARE: Final = 43  # live, place, source, to
-ARG: Final = 44  # live after, source, place, to
-GET_FUNCTOR: Final = 45  # live after, place, to (name), to (arity)
-PUT_FUNCTOR: Final = 46  # live after, source (name), source (arity), to
+TYPE_TEST: Final = 39  # live, else, place, types
+IDENTITY_TEST: Final = 40  # live, else, place, source, outcomes
+ORDER_TEST: Final = 41  # live, else, place, source, outcomes
+NUMBER_TEST: Final = 42  # live, else, place, source, outcomes
+CONSTANT_TEST: Final = 43  # the same with a small integer for source
+CLASH: Final = 44  # label, place, source: jumps if the principal functors differ
+COMPARE: Final = 45  # live, place, source, to
+ARG: Final = 46  # live after, source, place, to
+GET_FUNCTOR: Final = 47  # live after, place, to (name), to (arity)
+PUT_FUNCTOR: Final = 48  # live after, source (name), source (arity), to
 
 # Arithmetic: live, place, source, function, to. A `_CONSTANT` has a small integer for source,
 # which is positive if it divides.
-FUNCTION: Final = 47
-ADD: Final = 48
-SUBTRACT: Final = 49
-MULTIPLY: Final = 50
-MODULO: Final = 51
-ADD_CONSTANT: Final = 52
-MODULO_CONSTANT: Final = 54
-QUOTIENT_CONSTANT: Final = 55
+FUNCTION: Final = 49
+ADD: Final = 50
+SUBTRACT: Final = 51
+MULTIPLY: Final = 52
+MODULO: Final = 53
+ADD_CONSTANT: Final = 54
+MODULO_CONSTANT: Final = 55
+QUOTIENT_CONSTANT: Final = 56
 
 # Stubs: the entry points that stand inside a predicate record.
-RESOLVE: Final = 56
-OPEN_CURSOR: Final = 57
-ENTER_BUILTIN: Final = 58
-QUALIFY: Final = 59
-META_CALL: Final = 60
-CONTROL: Final = 61
+RESOLVE: Final = 57
+OPEN_CURSOR: Final = 58
+ENTER_BUILTIN: Final = 59
+QUALIFY: Final = 60
+META_CALL: Final = 61
+CONTROL: Final = 62
 
 # The kernel's own.
-DISCARD: Final = 62
-EXHAUSTED: Final = 63
-CLEANUP_FAILED: Final = 64
-NEXT_CLAUSE: Final = 65
-NEXT_SOLUTION: Final = 66
-ANSWER: Final = 67
-RESUME: Final = 68
+DISCARD: Final = 63
+EXHAUSTED: Final = 64
+CLEANUP_FAILED: Final = 65
+NEXT_CLAUSE: Final = 66
+NEXT_SOLUTION: Final = 67
+ANSWER: Final = 68
+RESUME: Final = 69
 
-SEARCHED_KEYS: Final = 4  # a SWITCH with fewer keys than this lists them in order, unhashed
+SAVED_AT_ONCE: Final = 4  # TRY makes room for this many arguments, and copies them without a loop
 SMALL_FUNCTOR: Final = 8  # the arity up to which PUT_FUNCTOR builds in line
 
 FRESH: Final = 0
@@ -142,3 +144,10 @@ def source_place(source: Word) -> Word:
 def fetch(stack: Words, frame: Word, source: Word) -> Cell:
     """The value of a source that is not FRESH."""
     return stack[locate(source_place(source), frame)] if tag(source) == KNOWN else source
+
+
+@cython.cfunc
+@cython.inline
+def switch_slot(key: Cell, mask: Word) -> Word:
+    """Where a SWITCH looks first. Atoms and small integers both come in runs, so this will do."""
+    return ((key >> 32) + (key >> 3)) & mask

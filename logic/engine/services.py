@@ -7,6 +7,7 @@ import cython
 from logic.engine import opcodes as op
 from logic.engine.arithmetic import COMPARISONS, apply, compare_expressions, evaluate, is_unary
 from logic.engine.cells import (
+    FLOAT,
     Cell,
     functor_arity,
     tag,
@@ -163,7 +164,7 @@ def _step(machine: Machine) -> Word:
     elif opcode == op.ALLOCATE:
         machine.reserve_stack(code[p + 1])
     elif opcode == op.TRY:
-        machine.reserve_stack(CHOICE_HEADER + code[p + 1])
+        machine.reserve_stack(CHOICE_HEADER + code[p + 1] + op.SAVED_AT_ONCE)
     elif opcode == op.RESERVE:
         machine.claim(0)
     elif opcode == op.PUT_IMAGE:
@@ -279,5 +280,7 @@ def _calculate(machine: Machine, p: Word) -> Word:
         machine.stack[to] = apply(machine, function, a, b)
     except PrologError as raised:
         raise with_context(raised, "is", 2) from None
+    if tag(machine.stack[to]) == FLOAT:  # it will be again: take the form that has floats in line
+        machine.program.store.words[p] = op.FUNCTION
     machine.instruction = p + 6
     return 0

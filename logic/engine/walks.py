@@ -79,12 +79,12 @@ def collect_variables(heap: Heap, term: Cell, found: Buffer) -> Word:
 @cython.ccall
 def occurs(heap: Heap, variable: Cell, term: Cell) -> cython.bint:
     """Whether the variable is in the term. Safe to call in the middle of another walk."""
-    outer = heap.work, heap.sampled, heap.countdown, heap.repeating
+    outer = heap.work, heap.sampled, heap.countdown, heap.is_sampling, heap.repeating
     heap.work, heap.sampled = Buffer(), set()
     found: Cell = first_variable(heap, term)
     while found != NO_CELL and found != variable:
         found = next_variable(heap)
-    heap.work, heap.sampled, heap.countdown, heap.repeating = outer
+    heap.work, heap.sampled, heap.countdown, heap.is_sampling, heap.repeating = outer
     return found != NO_CELL
 
 

@@ -31,10 +31,12 @@ class Assembler:
 
     program: Program
     words: list[Any]
+    loop: list[Any]  # the operands of LOOP, if the predicate's calls to itself can use it
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.words = []
+        self.loop = []
 
     @cython.ccall
     def place(self, label: Label) -> None:
@@ -58,6 +60,12 @@ class Assembler:
                 del moves[:6]
             if instruction.opcode == PLACE_LABEL:
                 self.place(instruction.operands[0])
+            elif (
+                instruction.opcode == op.EXECUTE
+                and not frame_size
+                and instruction.operands == self.loop[:1]
+            ):
+                self.words += [op.LOOP, *self.loop]
             else:
                 operands = [self.word(each, frame_size) for each in instruction.operands]
                 self.words += [_specialised(instruction.opcode, operands, frame_size), *operands]
@@ -111,4 +119,6 @@ def _specialised(opcode: Word, operands: list[Any], frame_size: Word) -> Word:
             return op.GET_LIST_FRESH
         if tag(operands[1]) == KNOWN:
             return op.GET_LIST_KNOWN
+    if opcode == op.GET_STRUCTURE and {tag(source) for source in operands[2:]} == {FRESH}:
+        return op.GET_STRUCTURE_FRESH
     return opcode

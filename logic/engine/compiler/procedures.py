@@ -34,10 +34,16 @@ def compile_together(program: Program, predicate: Predicate) -> Word:
     parsed = [_parse(program, predicate, clause) for clause in clauses]
     outlines = [Outline(program.workspace, head, body.goals) for head, body in parsed]
     assembler: Assembler = Assembler(program)
-    Selector(assembler, predicate.arity, outlines)
+    selector: Selector = Selector(assembler, predicate.arity, outlines)
+    if not predicate.meta:
+        assembler.loop = selector.loop_operands(predicate.record)
     for outline, (head, body) in zip(outlines, parsed, strict=True):
         assembler.place(outline.label)
         _assemble(assembler, head, body)
+        if outline.past_guard is not None:
+            assembler.place(outline.past_guard)
+            del body.goals[0]
+            _assemble(assembler, head, body)
     return assembler.install(predicate)
 
 

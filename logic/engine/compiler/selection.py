@@ -34,13 +34,14 @@ from logic.engine.compiler.goals import Goal, parts
 from logic.engine.compiler.instructions import Label
 from logic.engine.convert import functor_cell, to_cell
 from logic.engine.heap import Heap
-from logic.engine.store import scatter
+from logic.engine.opcodes import switch_slot
 from logic.engine.unify import IS_EQUAL, IS_GREATER, IS_LESS
 from logic.engine.words import Word
 from logic.syntax.terms import Var
 
 MAX_DECISIONS: Final = 4  # on one path
 MAX_WORDS: Final = 20_000  # past this size the tree stops branching
+SPARSEST: Final = 8  # slots a key that a SWITCH spends to avoid collisions
 NO_REGISTER: Final = -1
 WHOLE: Final = -1
 
@@ -51,6 +52,7 @@ class Outline:
     """What the decision tree knows of one clause."""
 
     label: Label
+    past_guard: "Label | None"  # a second copy of its code, for where its guard is known to hold
     keys: list[int]  # each argument's principal functor, or NO_CELL
     types: list[int]  # the types that each argument may have
     guard: Any  # the two operands that its first goal compares, or None
@@ -59,7 +61,7 @@ class Outline:
     is_linear: cython.bint  # whether matching the principal functors is all that the head asks
 
     def __init__(self, heap: Heap, head: list[Any], goals: list[Any]) -> None:
-        self.label = Label()
+        self.label, self.past_guard = Label(), None
         self.keys = [NO_CELL] * len(head)
         self.types = [ALL_TYPES] * len(head)
         self.is_linear = True
@@ -78,6 +80,14 @@ class Outline:
         self.cuts = (
             bool(after) and after[0] is not None and after[0].name == "!" and not after[0].args
         )
+
+    @cython.cfunc
+    def entry(self, known: dict[Any, Any]) -> Label:
+        if self.guard is None or not known.get(self.guard):
+            return self.label
+        if self.past_guard is None:
+            self.past_guard = Label()
+        return self.past_guard
 
     @cython.cfunc
     def note_argument(self, heap: Heap, position: Word, term: Any) -> list[Any]:
@@ -123,6 +133,7 @@ class Selector:
 
     assembler: Assembler
     arity: Word
+    root: Label
     labels: dict[Any, Any]
     pending: list[Any]
 
@@ -131,12 +142,19 @@ class Selector:
         self.arity = arity
         self.labels = {}
         self.pending = []
-        if self.node(clauses, {}) is clauses[0].label:
-            return  # the first clause's code comes next
+        self.root = self.node(clauses, {})  # if this is the first clause, its code comes next
         for label, left, known in self.pending:
             assembler.place(label)
             if not self.decide(left, known):
-                self.try_each(left)
+                self.try_each(left, known)
+
+    @cython.ccall
+    def loop_operands(self, record: Word) -> list[Any]:
+        """For LOOP, which takes the list branch of a first SWITCH itself."""
+        words = self.assembler.words
+        if words and words[0] == op.SWITCH:
+            return [record, words[1], words[2 + LIST], self.root]
+        return [record, 0, self.root, self.root] if self.arity else []
 
     @cython.cfunc
     def node(self, clauses: list[Outline], known: dict[Any, Any]) -> Label:
@@ -147,7 +165,8 @@ class Selector:
                 clauses = clauses[: i + 1]
                 break
         if len(clauses) <= 1:
-            return clauses[0].label if clauses else Label()
+            only: Outline | None = clauses[0] if clauses else None
+            return Label() if only is None else only.entry(known)
         key = (tuple(clauses), tuple(known.items()))
         if key not in self.labels:
             self.labels[key] = Label()
@@ -196,12 +215,16 @@ class Selector:
         keys = dict.fromkeys([clause.keys[position] for clause in clauses])
         keys.pop(NO_CELL, None)
         keys.pop(CONS, None)
-        size: Word = op.SEARCHED_KEYS
-        while size <= len(keys) * (1 if len(keys) < op.SEARCHED_KEYS else 3):
+        size: Word = 1
+        while size <= len(keys) or (
+            size < SPARSEST * len(keys)
+            and len({switch_slot(k, size - 1) for k in keys}) < len(keys)
+        ):
             size *= 2
+        size *= 2  # so that a key that is not there mostly meets an empty slot
         table: list[Any] = [NO_CELL] * (2 * size)
         for key in keys:
-            slot: Word = scatter(key) & (size - 1) if size > op.SEARCHED_KEYS else 0
+            slot: Word = switch_slot(key, size - 1)
             while table[2 * slot] != NO_CELL:
                 slot = (slot + 1) & (size - 1)
             types: Word = STRUCTURE_TYPES if is_functor(key) else cython.cast(Word, 1) << kind(key)
@@ -210,13 +233,14 @@ class Selector:
         self.assembler.words += [op.SWITCH, position, *by_tag, size - 1, *table]
 
     @cython.cfunc
-    def try_each(self, clauses: list[Outline]) -> None:
+    def try_each(self, clauses: list[Outline], known: dict[Any, Any]) -> None:
+        clause: Outline = clauses[0]
         clause: Outline
         for clause in clauses:
             opcode = (
                 op.TRY if clause is clauses[0] else op.TRUST if clause is clauses[-1] else op.RETRY
             )
-            self.assembler.words += [opcode, self.arity, clause.label]
+            self.assembler.words += [opcode, self.arity, clause.entry(known)]
 
 
 @cython.cfunc

@@ -31,7 +31,7 @@ from logic.engine.clauses import to_body
 from logic.engine.control import pop_cleanup, strip_module, throw
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import Halt, error, instantiation_error, type_error
-from logic.engine.foreign import CELL, INTEGER, MACHINE, MODULE, OUT, OUT_CELL, builtin
+from logic.engine.foreign import CELL, HELD, INTEGER, MACHINE, MODULE, OUT, OUT_CELL, builtin, held
 from logic.engine.images import Image, load_image, write_image
 from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, OUTER, PREVIOUS
 from logic.engine.machine import Machine
@@ -118,11 +118,11 @@ def open_bag(machine: Machine) -> int:
     return machine.bag_depth - 1
 
 
-@builtin("$add_to_bag", MACHINE, CELL, CELL)
-def add_to_bag(machine: Machine, depth: Cell, item: Cell) -> None:
-    """Appends a copy of Item."""
-    bag: Buffer = _bag(machine, depth)
-    at: Word = bag.push(item)
+@builtin("$add_to_bag", MACHINE, HELD, HELD)
+def add_to_bag(machine: Machine) -> None:
+    """Appends to the bag at Depth a copy of Item."""
+    bag: Buffer = _bag(machine, held(machine, 0))
+    at: Word = bag.push(held(machine, 1))
     bag.push(NIL)
     write_image(machine, bag, at, True)
     bag.words[small_value(bag.words[1])] = pointer(at, LIST)

@@ -5,7 +5,6 @@ from typing import Any, Final
 import cython
 
 from logic.engine.cells import (
-    INTEGER,
     LIST,
     NIL,
     PAIR,
@@ -31,10 +30,12 @@ from logic.engine.errors import (
 from logic.engine.foreign import (
     ATOM,
     CELL,
+    HELD,
     MACHINE,
     OUT_CELL,
     TERM,
     builtin,
+    held,
     input_value,
     proper_list,
     with_context,
@@ -42,7 +43,7 @@ from logic.engine.foreign import (
 from logic.engine.foreign import INTEGER as AN_INTEGER
 from logic.engine.heap import StackOverflow, unbound
 from logic.engine.machine import Machine
-from logic.engine.unify import compare, unify
+from logic.engine.unify import order_of, unify
 from logic.engine.walks import list_end
 from logic.engine.words import Buffer, Word, Words, copy_words
 from logic.syntax.terms import Term
@@ -85,9 +86,19 @@ def variables(machine: Machine, length: Any) -> int | None:
     return pointer(start, LIST)
 
 
-@builtin("$skip_unlike", MACHINE, CELL, CELL, OUT_CELL)
-def skip_unlike(machine: Machine, item: Cell, items: Cell) -> Cell:
+@builtin("$skip_list", MACHINE, HELD, HELD, HELD)
+def skip_list(machine: Machine) -> bool:
+    """List has Length elements before Tail, which is a list cell only if List is cyclic."""
+    end: Cell = list_end(machine, held(machine, 1), None)
+    length: Cell = small(machine.length)
+    return unify(machine, held(machine, 0), length) and unify(machine, held(machine, 2), end)
+
+
+@builtin("$skip_unlike", MACHINE, HELD, HELD, HELD)
+def skip_unlike(machine: Machine) -> bool:
     """Rest is List from about its first element that unifies with Item."""
+    item: Cell = held(machine, 0)
+    items: Cell = held(machine, 1)
     heap: Words = machine.words
     _: Word
     for _ in range(SKIP_BATCH):
@@ -103,7 +114,7 @@ def skip_unlike(machine: Machine, item: Cell, items: Cell) -> Cell:
             if unifies:
                 break
         items = argument(heap, items, 1)
-    return items
+    return unify(machine, held(machine, 2), items)
 
 
 @builtin("msort", MACHINE, CELL, OUT_CELL)
@@ -175,20 +186,11 @@ def _sorted(
     previous: Cell = NIL
     for i in range(0, size, 2):
         key: Cell = pairs[i]
-        if not (unique and i and _order(machine, previous, key) == 0):
+        if not (unique and i and order_of(machine, previous, key) == 0):
             pairs[elements.size] = pairs[i + 1]
             elements.size += 1
         previous = key
     return machine.new_list(elements, NIL)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-2, check=False)
-def _order(machine: Machine, left: Cell, right: Cell) -> Word:
-    if tag(left) == INTEGER and tag(right) == INTEGER:
-        return (left > right) - (left < right)
-    return compare(machine, left, right)
 
 
 @cython.cfunc
@@ -201,9 +203,10 @@ def _merge_sort(
     j: Word
     if high - low <= 2 * SHORT_RUN:
         for i in range(low + 2, high, 2):
-            key, item = pairs[i], pairs[i + 1]
+            key: Cell = pairs[i]
+            item: Cell = pairs[i + 1]
             j = i
-            while j > low and _order(machine, pairs[j - 2], key) == direction:
+            while j > low and order_of(machine, pairs[j - 2], key) == direction:
                 pairs[j], pairs[j + 1] = pairs[j - 2], pairs[j - 1]
                 j -= 2
             pairs[j], pairs[j + 1] = key, item
@@ -211,12 +214,13 @@ def _merge_sort(
     middle: Word = low + ((high - low) >> 2 << 1)
     _merge_sort(machine, pairs, low, middle, spare, direction)
     _merge_sort(machine, pairs, middle, high, spare, direction)
-    if _order(machine, pairs[middle - 2], pairs[middle]) != direction:
+    if order_of(machine, pairs[middle - 2], pairs[middle]) != direction:
         return 0
     copy_words(pairs, spare, pairs, low, middle - low)
-    i, j, end = spare, middle, spare + middle - low
+    end: Word = spare + middle - low
+    i, j = spare, middle
     while i < end and j < high:
-        later: Word = 2 * (_order(machine, pairs[i], pairs[j]) == direction)
+        later: Word = 2 * (order_of(machine, pairs[i], pairs[j]) == direction)
         source: Word = j if later else i
         pairs[low], pairs[low + 1] = pairs[source], pairs[source + 1]
         i, j, low = i + 2 - later, j + later, low + 2

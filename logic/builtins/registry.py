@@ -32,6 +32,7 @@ TOPICS = (
     "term_output",
     "terms",
     "text_input",
+    "trees",
     "variables",
 )
 for topic in TOPICS:

@@ -6,6 +6,7 @@ import cython
 
 from logic.engine.cells import (
     ATOM,
+    INTEGER,
     LIST,
     MAX_ARITY,
     NIL,
@@ -22,6 +23,7 @@ from logic.engine.cells import (
     is_pointer,
     is_variable,
     small,
+    small_value,
     tag,
 )
 from logic.engine.control import enter_system
@@ -33,9 +35,11 @@ from logic.engine.errors import (
 )
 from logic.engine.foreign import (
     CELL,
+    HELD,
     MACHINE,
     OUT_CELL,
     builtin,
+    held,
     input_value,
     proper_list,
     with_context,
@@ -188,10 +192,10 @@ def copy_term(machine: Machine, term: Cell) -> Cell:
     return term if first_variable(machine, term) == NO_CELL else duplicate(machine, term, True)
 
 
-@builtin("copy_term_nat", MACHINE, CELL, OUT_CELL)
-def copy_term_nat(machine: Machine, term: Cell) -> Cell:
+@builtin("copy_term_nat", MACHINE, HELD, HELD)
+def copy_term_nat(machine: Machine) -> bool:
     """Copy is Term with new variables that have no attributes."""
-    return duplicate(machine, term, False)
+    return unify(machine, held(machine, 1), duplicate(machine, held(machine, 0), False))
 
 
 @builtin("duplicate_term", MACHINE, CELL, OUT_CELL)
@@ -200,10 +204,10 @@ def duplicate_term(machine: Machine, term: Cell) -> Cell:
     return duplicate(machine, term, True)
 
 
-@builtin("ground", MACHINE, CELL)
-def ground(machine: Machine, term: Cell) -> bool:
+@builtin("ground", MACHINE, HELD)
+def ground(machine: Machine) -> bool:
     """Term has no variable."""
-    return first_variable(machine, term) == NO_CELL
+    return first_variable(machine, held(machine, 0)) == NO_CELL
 
 
 @builtin("nonground", MACHINE, CELL, OUT_CELL)
@@ -213,24 +217,30 @@ def nonground(machine: Machine, term: Cell) -> int | None:
     return None if variable == NO_CELL else variable
 
 
-@builtin("term_variables", MACHINE, CELL, OUT_CELL, CELL)
-def term_variables_up_to(machine: Machine, term: Cell, tail: Cell) -> Cell:
-    """List has the variables of Term from left to right, up to Tail."""
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _give_variables(machine: Machine, tail: Cell) -> cython.bint:
     found: Buffer = _scratch(machine)
-    collect_variables(machine, term, found)
-    return machine.new_list(found, tail)
+    collect_variables(machine, held(machine, 0), found)
+    return unify(machine, held(machine, 1), machine.new_list(found, tail))
 
 
-@builtin("term_variables", MACHINE, CELL, OUT_CELL)
-def term_variables(machine: Machine, term: Cell) -> Any:
+@builtin("term_variables", MACHINE, HELD, HELD, HELD)
+def term_variables_up_to(machine: Machine) -> bool:
+    """List has the variables of Term from left to right, up to Tail."""
+    return _give_variables(machine, held(machine, 2))
+
+
+@builtin("term_variables", MACHINE, HELD, HELD)
+def term_variables(machine: Machine) -> bool:
     """List has the variables of Term from left to right."""
-    return term_variables_up_to(machine, term, NIL)
+    return _give_variables(machine, NIL)
 
 
-@builtin("is_list", MACHINE, CELL)
-def is_list(machine: Machine, term: Cell) -> bool:
+@builtin("is_list", MACHINE, HELD)
+def is_list(machine: Machine) -> bool:
     """Term is a list that ends in []."""
-    return list_end(machine, term, None) == NIL
+    return list_end(machine, held(machine, 0), None) == NIL
 
 
 @builtin("cyclic_term", MACHINE, CELL)
@@ -246,33 +256,37 @@ def acyclic_term(machine: Machine, term: Cell) -> bool:
 
 
 @cython.cfunc
-def _argument_index(machine: Machine, position: Any, term: Cell) -> Word:
-    """The heap index of an argument that is to be overwritten, or 0 if there is no such one."""
-    if position < 0:
-        raise domain_error("not_less_than_zero", position)
+@cython.exceptval(-1, check=False)
+def _argument_index(machine: Machine) -> Word:
+    """The heap index of the argument that Position and Term name, or 0 if there is no such one."""
+    given: Cell = held(machine, 0)
+    term: Cell = held(machine, 1)
+    position: Word = small_value(given) if tag(given) == INTEGER else 0
+    if position <= 0 and input_value(machine, AN_INTEGER, given) < 0:
+        raise domain_error("not_less_than_zero", to_term(machine, given))
     if not (is_variable(term) or is_compound(term)):
         return 0
     arity: Word = functor_arity(_compound(machine, term))
     return first_argument(term) + position - 1 if 1 <= position <= arity else 0
 
 
-@builtin("setarg", MACHINE, AN_INTEGER, CELL, CELL)
-def setarg(machine: Machine, position: Any, term: Cell, value: Cell) -> bool:
-    """Replaces an argument of Term, until backtracking."""
-    index: Word = _argument_index(machine, position, term)
+@builtin("setarg", MACHINE, HELD, HELD, HELD)
+def setarg(machine: Machine) -> bool:
+    """Replaces the argument at Position in Term with Value, until backtracking."""
+    index: Word = _argument_index(machine)
     if index == 0:
         return False
     old: Cell = deref(machine.words, machine.words[index])
     if is_variable(old):
-        return unify(machine, old, value)
-    machine.assign(index, value)
+        return unify(machine, old, held(machine, 2))
+    machine.assign(index, held(machine, 2))
     return True
 
 
-@builtin("nb_linkarg", MACHINE, AN_INTEGER, CELL, CELL)
-def nb_linkarg(machine: Machine, position: Any, term: Cell, value: Cell) -> bool:
-    """Replaces an argument of Term for good, with Value itself."""
-    index: Word = _argument_index(machine, position, term)
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _link_argument(machine: Machine, value: Cell) -> cython.bint:
+    index: Word = _argument_index(machine)
     if index == 0:
         return False
     if is_pointer(value):
@@ -282,7 +296,13 @@ def nb_linkarg(machine: Machine, position: Any, term: Cell, value: Cell) -> bool
     return True
 
 
-@builtin("nb_setarg", MACHINE, AN_INTEGER, CELL, CELL)
-def nb_setarg(machine: Machine, position: Any, term: Cell, value: Cell) -> Any:
-    """Replaces an argument of Term for good, with a copy of Value."""
-    return nb_linkarg(machine, position, term, duplicate(machine, value, True))
+@builtin("nb_linkarg", MACHINE, HELD, HELD, HELD)
+def nb_linkarg(machine: Machine) -> bool:
+    """Replaces the argument at Position in Term for good, with Value itself."""
+    return _link_argument(machine, held(machine, 2))
+
+
+@builtin("nb_setarg", MACHINE, HELD, HELD, HELD)
+def nb_setarg(machine: Machine) -> bool:
+    """Replaces the argument at Position in Term for good, with a copy of Value."""
+    return _link_argument(machine, duplicate(machine, held(machine, 2), True))

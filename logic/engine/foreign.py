@@ -43,8 +43,9 @@ AS_ITEMS: Final = 5
 AS_TEXT: Final = 6
 AS_RESULT: Final = 7
 AS_RESULT_CELL: Final = 8
-AS_MACHINE: Final = 9
-AS_MODULE: Final = 10
+AS_HELD: Final = 9
+AS_MACHINE: Final = 10
+AS_MODULE: Final = 11
 
 # A builtin may take far longer than a call, so it burns more fuel, and the driver looks sooner.
 BUILTIN_FUEL: Final = 64
@@ -78,6 +79,7 @@ NUMBER = Kind("number", AS_NUMBER)
 ITEMS = Kind("list", AS_ITEMS)
 OUT = Kind("term", AS_RESULT)
 OUT_CELL = Kind("term", AS_RESULT_CELL)
+HELD = Kind("term", AS_HELD)
 MACHINE = Kind("machine", AS_MACHINE)
 MODULE = Kind("module", AS_MODULE)
 
@@ -140,7 +142,7 @@ def _declarer(is_safe: bool) -> Any:
             entry.name, entry.kinds, entry.function = name, kinds, function
             entry.arity, entry.inputs, entry.results = 0, [], []
             for argument in kinds:
-                if argument.form not in (AS_RESULT, AS_RESULT_CELL):
+                if argument.form not in (AS_RESULT, AS_RESULT_CELL, AS_HELD):
                     entry.inputs.append(Parameter(argument, entry.arity))
                 if argument.is_optional or argument.form in (AS_RESULT, AS_RESULT_CELL):
                     entry.results.append(Parameter(argument, entry.arity))
@@ -183,6 +185,13 @@ def call_builtin(machine: Machine, entry: Builtin, module: Word) -> cython.bint:
     finally:
         if machine.imported:
             forget_variables(machine)
+
+
+@cython.cfunc
+@cython.inline
+def held(machine: Machine, position: Word) -> Cell:
+    """The running builtin's argument, counted from 0, dereferenced."""
+    return deref(machine.words, machine.arguments.words[position])
 
 
 @cython.ccall

@@ -169,6 +169,16 @@ def compare(heap: Heap, left: Cell, right: Cell) -> Word:
         remaining -= 1
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-2, check=False)
+def order_of(heap: Heap, left: Cell, right: Cell) -> Word:
+    """As `compare` for dereferenced cells, without a call when both are small integers."""
+    if tag(left) == INTEGER and tag(right) == INTEGER:
+        return (left > right) - (left < right)
+    return compare(heap, left, right)
+
+
 @cython.ccall
 def number_value(heap: Heap, cell: Cell) -> Any:
     """A number cell as the Python number that arithmetic works on."""

@@ -49,39 +49,18 @@ need_assoc(Assoc, Call) :-
 %! get_assoc(+Key, +Assoc, -Value) is semidet.
 %  Assoc maps Key to Value.
 get_assoc(Key, Assoc, Value) :-
-    (   compound(Assoc), Assoc = t(_, _, _, _, _)
-    ->  find(Assoc, Key, Value)
+    (   nonvar(Assoc), Assoc = t(_, _, _, _, _)
+    ->  '$tree_lookup'(Assoc, Key, Value)
     ;   Assoc \== t,
         must_be(nonvar, Assoc),
         type_error(btree, Assoc)
-    ).
-
-find(t(K, V, _, Left, Right), Key, Value) :-
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  find(Left, Key, Value)
-    ;   Order == (>)
-    ->  find(Right, Key, Value)
-    ;   Value = V
     ).
 
 %! get_assoc(+Key, +Assoc0, ?Old, -Assoc, ?New) is semidet.
 %  Assoc0 maps Key to Old, and Assoc is the same but for mapping it to New.
 get_assoc(Key, Assoc0, Old, Assoc, New) :-
     need_assoc(Assoc0, get_assoc(Key, Assoc0, Old, Assoc, New)),
-    replace(Assoc0, Key, Old, New, Assoc).
-
-replace(t(K, V, B, L, R), Key, Old, New, Tree) :-
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  Tree = t(K, V, B, L1, R),
-        replace(L, Key, Old, New, L1)
-    ;   Order == (>)
-    ->  Tree = t(K, V, B, L, R1),
-        replace(R, Key, Old, New, R1)
-    ;   Old = V,
-        Tree = t(K, New, B, L, R)
-    ).
+    '$tree_replace'(Assoc0, Key, Old, New, Assoc).
 
 %! gen_assoc(?Key, +Assoc, ?Value) is nondet.
 %  Assoc maps Key to Value; keys come in ascending order.
@@ -199,27 +178,27 @@ mapped(t(K, V0, B, L0, R0), Goal, t(K, V, B, L, R)) :-
 %! put_assoc(+Key, +Assoc0, +Value, -Assoc) is det.
 %  Assoc is Assoc0 with Key mapped to Value.
 put_assoc(Key, Assoc0, Value, Assoc) :-
-    need_assoc(Assoc0, put_assoc(Key, Assoc0, Value, Assoc)),
-    insert(Assoc0, Key, Value, Tree, _),
+    (   '$tree_replace'(Assoc0, Key, _, Value, Tree)
+    ->  true
+    ;   need_assoc(Assoc0, put_assoc(Key, Assoc0, Value, Assoc)),
+        insert(Assoc0, Key, Value, Tree, _)
+    ),
     Assoc = Tree.
 
-% The last argument, here and below, tells whether the depth changed.
+% Key is new. The last argument, here and below, tells whether the depth changed.
 insert(t, Key, Value, t(Key, Value, -, t, t), true).
 insert(t(K, V, B, L, R), Key, Value, Tree, Grew) :-
-    compare(Order, Key, K),
-    (   Order == (<)
+    (   Key @< K
     ->  insert(L, Key, Value, L1, Deeper),
         (   Deeper == false
         ->  Tree = t(K, V, B, L1, R), Grew = false
         ;   tip_left(B, K, V, L1, R, Tree), leans(Tree, Grew, _)
         )
-    ;   Order == (>)
-    ->  insert(R, Key, Value, R1, Deeper),
+    ;   insert(R, Key, Value, R1, Deeper),
         (   Deeper == false
         ->  Tree = t(K, V, B, L, R1), Grew = false
         ;   tip_right(B, K, V, L, R1, Tree), leans(Tree, Grew, _)
         )
-    ;   Tree = t(K, Value, B, L, R), Grew = false
     ).
 
 % After tipping, an insertion has deepened a tree that leans, and a deletion has lowered one

@@ -63,15 +63,7 @@ black_height(Node, Above, Height) :-
 %  Tree maps Key to Value.
 rb_lookup(Key, Value, Tree) :-
     root(Tree, _, Root, rb_lookup(Key, Value, Tree)),
-    find(Root, Key, Value).
-
-find(red(L, K, V, R), Key, Value) :-
-    compare(Order, Key, K),
-    ( Order == (<) -> find(L, Key, Value) ; Order == (>) -> find(R, Key, Value) ; Value = V ).
-find(black(L, K, V, R), Key, Value) :-
-    L \== '',
-    compare(Order, Key, K),
-    ( Order == (<) -> find(L, Key, Value) ; Order == (>) -> find(R, Key, Value) ; Value = V ).
+    '$tree_lookup'(Root, Key, Value).
 
 %! rb_in(?Key, ?Value, +Tree) is nondet.
 %  Tree maps Key to Value; keys come in ascending order.
@@ -197,20 +189,8 @@ rb_update(Tree0, Key, New, Tree) :- rb_update(Tree0, Key, _, New, Tree).
 %  Tree0 maps Key to Old, and Tree is the same but for mapping it to New.
 rb_update(Tree0, Key, Old, New, Tree) :-
     root(Tree0, Nil, Root0, rb_update(Tree0, Key, Old, New, Tree)),
-    replace(Root0, Key, Old, New, Root),
+    '$tree_replace'(Root0, Key, Old, New, Root),
     Tree = t(Nil, Root).
-
-replace(red(L0, K, V0, R0), Key, Old, New, red(L, K, V, R)) :-
-    compare(Order, Key, K),
-    replace(Order, L0, V0, R0, Key, Old, New, L, V, R).
-replace(black(L0, K, V0, R0), Key, Old, New, black(L, K, V, R)) :-
-    L0 \== '',
-    compare(Order, Key, K),
-    replace(Order, L0, V0, R0, Key, Old, New, L, V, R).
-
-replace(<, L0, V, R, Key, Old, New, L, V, R) :- replace(L0, Key, Old, New, L).
-replace(=, L, Old, R, _, Old, New, L, New, R).
-replace(>, L, V, R0, Key, Old, New, L, V, R) :- replace(R0, Key, Old, New, R).
 
 %! rb_apply(+Tree0, +Key, :Goal, -Tree) is nondet.
 %  Tree is Tree0 with the value of Key changed by call(Goal, Old, New).

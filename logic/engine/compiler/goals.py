@@ -106,13 +106,15 @@ class Body:
 
     program: Program
     goals: list[Any]
+    calls: list[Goal]  # every goal in the tree
+    has_lambda: cython.bint
     last_use: dict[Any, Any]
     count: Word
     depth: Word
 
     def __init__(self, program: Program, module: Module, term: Any) -> None:
         self.program = program
-        self.last_use = {}
+        self.calls, self.has_lambda, self.last_use = [], False, {}
         self.count = self.depth = 0
         self.goals = self.sequence(term, module)
 
@@ -205,7 +207,10 @@ class Body:
             survey(term, variables)
         for variable in variables:
             self.last_use[variable] = self.count
-        return Goal(name, args, module, self.is_standard(name, len(args), module))
+        if args and is_compound(args[0], ">>", 2):
+            self.has_lambda = True
+        self.calls.append(Goal(name, args, module, self.is_standard(name, len(args), module)))
+        return self.calls[-1]
 
     @cython.cfunc
     def is_standard(self, name: str, arity: Word, module: Module) -> cython.bint:

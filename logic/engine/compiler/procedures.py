@@ -9,6 +9,7 @@ from logic.engine.compiler.allocation import allocate
 from logic.engine.compiler.assembler import Assembler
 from logic.engine.compiler.generator import ClauseCompiler
 from logic.engine.compiler.goals import Body
+from logic.engine.compiler.lambdas import lift_lambdas
 from logic.engine.compiler.selection import Outline, Selector
 from logic.engine.layout import CODE_OF, NOT_COMPILED
 from logic.engine.program import Predicate, Program
@@ -61,7 +62,10 @@ def compile_clause(program: Program, predicate: Predicate, clause: Word) -> Word
 @cython.cfunc
 def _parse(program: Program, predicate: Predicate, clause: Word) -> tuple[Any, Any]:
     terms = decode(program, predicate, clause)
-    return terms[:-1], Body(program, predicate.module, terms[-1])
+    body: Body = Body(program, predicate.module, terms[-1])
+    if body.has_lambda and not predicate.is_dynamic:
+        lift_lambdas(program, terms[:-1], body.calls)
+    return terms[:-1], body
 
 
 @cython.cfunc

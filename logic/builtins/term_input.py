@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import cython
+
 from logic.builtins.clause_text import take_clause
 from logic.builtins.flags import QUOTING, Flags
 from logic.builtins.formatter import text_of
@@ -15,9 +17,10 @@ from logic.builtins.term_output import quoted_text, text_with_options
 from logic.engine.errors import domain_error, error, instantiation_error, type_error
 from logic.engine.foreign import ITEMS, MACHINE, OUT, TERM, builtin, maybe, text_kind
 from logic.engine.machine import Machine
-from logic.engine.program import Program
+from logic.engine.program import Module, Program
 from logic.syntax import tokens
-from logic.syntax.reader import END_OF_FILE, Reader, ReadError
+from logic.syntax.errors import ReadError
+from logic.syntax.reader import END_OF_FILE, Reader
 from logic.syntax.terms import String, Term, Var, variable_counts
 from logic.syntax.writer import format_number
 
@@ -75,8 +78,15 @@ def _place(origin: Origin, text: str, offset: int) -> Origin:
     return characters + offset, line + before.count("\n"), column, size
 
 
+@cython.final
+@cython.cclass
 class _Reading:
     """One call of a predicate that reads a term under options."""
+
+    program: Program
+    items: list[Any]
+    options: TermOptions
+    module: Module
 
     def __init__(self, machine: Machine, items: list[Any] | None) -> None:
         if items is None:
@@ -94,7 +104,7 @@ class _Reading:
     def read(self, text: str, origin: Origin, optional_stop: bool) -> tuple[Any, list[Any]]:
         """The term, and the option list with its results filled in."""
         flags, options = self.module.flags, self.options
-        reader = Reader(
+        reader: Reader = Reader(
             _converted(self.program, text),
             self.module.operators,
             options.atom("double_quotes", flags.get("double_quotes", "string"), QUOTING),
@@ -105,10 +115,10 @@ class _Reading:
         term = reader.read()
         if term is END_OF_FILE:
             term = "end_of_file"
-        if not self.items:
-            return term, self.items
+        return term, self.items and self.results(reader, term, text, origin)
 
-        def position(offset: int) -> Term:
+    def results(self, reader: Reader, term: Any, text: str, origin: Origin) -> list[Any]:
+        def position(offset: int) -> Any:
             return Term("$stream_position", *_place(origin, text, offset))
 
         def bindings(names: Any) -> list[Term]:
@@ -124,7 +134,7 @@ class _Reading:
                 for start, end in _comments(text[: reader.position])
             ],
         }
-        return term, [_filled(item, results) for item in self.items]
+        return [_filled(item, results) for item in self.items]
 
     def recover(self, fault: ReadError, source: str, context: Term, default: str) -> bool:
         """Deal with a syntax error as the options ask; tell whether to read on."""
@@ -152,7 +162,7 @@ class _Reading:
                 if not self.recover(fault, str(source), context, handling):
                     return None
 
-    def from_text(self, text: str) -> tuple[Any, Any] | None:
+    def from_text(self, text: Any) -> tuple[Any, Any] | None:
         try:
             return self.read(str(text), BEGINNING, True)
         except ReadError as fault:
@@ -162,12 +172,10 @@ class _Reading:
 
 
 def _filled(item: Any, results: dict[str, Callable[[], Any]]) -> Any:
-    match item:
-        case Term("=", (name, _)) if name in results:
-            return Term("=", name, results[name]())
-        case Term(name, (_,)) if name in results:
-            return Term(name, results[name]())
-    return item
+    if type(item) is not Term:
+        return item
+    name = item.name if len(item.args) == 1 else item.args[0]
+    return Term(item.name, *item.args[:-1], results[name]()) if name in results else item
 
 
 def _comments(text: str) -> list[tuple[int, int]]:
@@ -217,13 +225,13 @@ def read_clause(machine: Machine, stream: Stream, options: Any) -> Any:
 
 
 @builtin("read_term_from_atom", MACHINE, SOURCE, OUT, maybe(ITEMS))
-def read_term_from_atom(machine: Machine, text: str, options: Any) -> Any:
+def read_term_from_atom(machine: Machine, text: Any, options: Any) -> Any:
     """As read_term/2, from a text that needs no full stop."""
     return _Reading(machine, options).from_text(text)
 
 
 @builtin("atom_to_term", MACHINE, SOURCE, OUT, OUT)
-def atom_to_term(machine: Machine, text: str) -> tuple[Any, Any]:
+def atom_to_term(machine: Machine, text: Any) -> tuple[Any, Any]:
     """Text reads as Term, whose variables Bindings lists as `Name = Variable`."""
     term, (names,) = read_term_from_atom(machine, text, [Term("variable_names", [])])
     return term, names.args[0]

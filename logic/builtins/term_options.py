@@ -32,7 +32,8 @@ class TermOptions:
             else:
                 raise type_error("option", item)
 
-    def switch(self, name: str) -> bool:
+    @cython.ccall
+    def switch(self, name: str) -> cython.bint:
         if name not in self.values:
             return False
         if type(self.values[name]) is not str or self.values[name] not in TRUTHS:

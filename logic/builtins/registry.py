@@ -7,6 +7,7 @@ from logic.engine.program import Program
 
 TOPICS = (
     "character_io",
+    "characters",
     "attributes",
     "control",
     "database",
@@ -23,15 +24,19 @@ TOPICS = (
     "lists",
     "matching",
     "modules",
+    "numbers",
     "operator_table",
     "reflection",
     "statistics",
     "stream_control",
     "stream_properties",
+    "subtexts",
     "term_input",
     "term_output",
     "terms",
+    "text_conversion",
     "text_input",
+    "text_joining",
     "trees",
     "variables",
 )

@@ -1,0 +1,151 @@
+"""Parts of a text: by position, by search, and by pattern."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cython
+
+from logic.builtins.character_classes import lower_case
+from logic.builtins.text import TEXT, atomic_kind
+from logic.builtins.wildcards import matches
+from logic.engine.errors import domain_error, representation_error
+from logic.engine.foreign import INTEGER, ITEMS, OUT, builtin, maybe
+from logic.engine.words import Word
+from logic.syntax.terms import String, Term
+
+ATOM_TEXT = atomic_kind("atom")
+STRING_TEXT = atomic_kind("string")
+SIZE = maybe(INTEGER)
+
+
+@cython.cfunc
+def _size(value: Any) -> Word:
+    """A position or a length, or -1 if it is not given."""
+    if value is None:
+        return -1
+    if value < 0:
+        raise domain_error("not_less_than_zero", value)
+    if value > _LARGEST_SIZE:
+        raise representation_error("size_t")
+    size: Word = value
+    return size
+
+
+_LARGEST_SIZE: Any = 2**61
+
+
+@cython.final
+@cython.cclass
+class Parts:
+    """The solutions (Before, Length, After, Part) of `sub_atom/5`, in order.
+
+    A size that is not given is -1. `start` and `count` are those of the next candidate.
+    """
+
+    text: str
+    wanted: str | None
+    make: Any
+    length: Word
+    after: Word
+    start: Word
+    last_start: Word
+    count: Word
+
+    def __iter__(self) -> "Parts":
+        return self
+
+    def __next__(self) -> tuple[Any, ...]:
+        size: Word = len(self.text)
+        start: Word = self.start
+        if self.wanted is not None and start <= self.last_start:
+            start = self.text.find(self.wanted, start, self.last_start + self.length)
+        if not 0 <= start <= self.last_start:
+            raise StopIteration
+        count: Word = self.count
+        if self.length >= 0:
+            count = self.length
+        elif self.after >= 0:
+            count = size - start - self.after
+        if self.length < 0 and self.after < 0 and start + count < size:
+            self.count += 1
+        else:
+            self.start, self.count = start + 1, 0
+        part = self.make(self.text[start : start + count]) if self.wanted is None else ...
+        return start, count, size - start - count, part
+
+
+@cython.cfunc
+def _parts(text: str, before: Word, length: Word, after: Word, wanted: Any, make: Any) -> Any:
+    if wanted is not None:
+        if length >= 0 and length != len(wanted):
+            return ()
+        length = len(wanted)
+    parts: Parts = Parts.__new__(Parts)
+    parts.text, parts.wanted, parts.make = text, wanted, make
+    parts.length, parts.after, parts.count = length, after, 0
+    parts.last_start = len(text) - max(length, 0) - max(after, 0)
+    parts.start = max(before, 0)
+    if length >= 0 and after >= 0:
+        parts.start = max(parts.start, parts.last_start)
+    if before >= 0:
+        parts.last_start = min(parts.last_start, before)
+    return parts
+
+
+@builtin("sub_atom", ATOM_TEXT, SIZE, SIZE, SIZE, maybe(ATOM_TEXT), solutions=True)
+def sub_atom(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
+    """Part has Length characters, and stands in Atom with Before and After others around it."""
+    return _parts(text, _size(before), _size(length), _size(after), part, str)
+
+
+@builtin("sub_string", STRING_TEXT, SIZE, SIZE, SIZE, maybe(STRING_TEXT), solutions=True)
+def sub_string(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
+    """As sub_atom/5, with a string for Part."""
+    return _parts(text, _size(before), _size(length), _size(after), part, String)
+
+
+@builtin("sub_atom_icasechk", TEXT, SIZE, TEXT)
+def sub_atom_icasechk(text: str, start: Any, part: str) -> int | None:
+    """Part first occurs in Text at Start. Its lower-case letters match either case."""
+    given: Word = _size(start)
+    lowered, wanted = lower_case(text), lower_case(part)
+    end: Word = len(text) if given < 0 else given + len(part)
+    found: Word = lowered.find(wanted, max(given, 0), end)
+    while found >= 0:
+        if all(c in (text[found + i], lowered[found + i]) for i, c in enumerate(part)):
+            return found
+        found = lowered.find(wanted, found + 1, end)
+    return None
+
+
+@builtin("atom_prefix", ATOM_TEXT, maybe(ATOM_TEXT), solutions=True)
+def atom_prefix(text: str, prefix: Any) -> Iterator[Any]:
+    """Atom starts with Prefix."""
+    for solution in _parts(text, 0, -1, -1, prefix, str):
+        yield solution[3]
+
+
+@builtin("string_code", SIZE, TEXT, OUT, solutions=True)
+def string_code(index: Any, text: str) -> Any:
+    """Code is at Index in Text, counted from 1. It fails if there is none."""
+    position: Word = _size(index)
+    if position < 0:
+        return enumerate(map(ord, text), 1)
+    return ((..., ord(text[position - 1])),) if 1 <= position <= len(text) else ()
+
+
+@builtin("get_string_code", INTEGER, TEXT, OUT)
+def get_string_code(index: Any, text: str) -> int:
+    """As string_code/3, but an Index out of range is an error."""
+    if not 1 <= index <= len(text):
+        raise domain_error(Term("range", 1, len(text)), index)
+    return ord(text[index - 1])
+
+
+@builtin("wildcard_match", TEXT, TEXT)
+@builtin("wildcard_match", TEXT, TEXT, ITEMS)
+def wildcard_match(pattern: str, text: str, options: Any = ()) -> bool:
+    """Text fits a Pattern with `?`, `*`, `[a-z]` and `{a,b}`. An option is `case_sensitive(B)`."""
+    if Term("case_sensitive", "false") in options:
+        pattern, text = lower_case(pattern), lower_case(text)
+    return matches(pattern, text)

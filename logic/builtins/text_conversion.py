@@ -1,0 +1,231 @@
+"""Conversions among atoms, strings, numbers and lists of codes or characters."""
+
+from typing import Any
+
+import cython
+
+from logic.builtins.streams import ENCODINGS
+from logic.builtins.text import (
+    AS_ATOM,
+    AS_CHARS,
+    AS_CODES,
+    AS_STRING,
+    LAST_CODE,
+    any_text,
+    list_text,
+    need_atomic,
+    need_spelling,
+    need_text,
+    not_text,
+    unify_text,
+)
+from logic.engine.cells import (
+    ATOM,
+    INTEGER_TYPES,
+    NUMBER_TYPES,
+    STRING,
+    Cell,
+    has_type,
+    is_variable,
+    kind,
+    small,
+)
+from logic.engine.convert import to_cell, to_term
+from logic.engine.errors import (
+    domain_error,
+    error,
+    instantiation_error,
+    representation_error,
+    type_error,
+)
+from logic.engine.foreign import ATOM as AN_ATOM
+from logic.engine.foreign import CELL, INTEGER, MACHINE, TERM, builtin, maybe
+from logic.engine.machine import Machine
+from logic.engine.unify import unify
+from logic.engine.words import Word
+from logic.syntax.reader import parse_number
+from logic.syntax.terms import Term
+
+
+@builtin("atom_length", MACHINE, CELL, CELL)
+@builtin("string_length", MACHINE, CELL, CELL)
+def text_length(machine: Machine, text: Cell, length: Cell) -> bool:
+    """Text has Length characters."""
+    count: Word = len(need_text(machine, text))
+    if not (is_variable(length) or has_type(length, INTEGER_TYPES)):
+        raise type_error("integer", to_term(machine, length))
+    return unify(machine, length, small(count))
+
+
+@cython.cfunc
+def _spell_atom(machine: Machine, atom: Cell, spelling: Cell, form: Word) -> cython.bint:
+    if is_variable(atom):
+        return unify_text(machine, atom, need_spelling(machine, spelling), AS_ATOM)
+    return unify_text(machine, spelling, need_atomic(machine, atom, "atom"), form)
+
+
+@builtin("atom_codes", MACHINE, CELL, CELL)
+def atom_codes(machine: Machine, atom: Cell, codes: Cell) -> bool:
+    """Codes are the character codes of Atom."""
+    return _spell_atom(machine, atom, codes, AS_CODES)
+
+
+@builtin("atom_chars", MACHINE, CELL, CELL)
+def atom_chars(machine: Machine, atom: Cell, chars: Cell) -> bool:
+    """Chars are the characters of Atom."""
+    return _spell_atom(machine, atom, chars, AS_CHARS)
+
+
+@cython.cfunc
+def _spell_string(machine: Machine, string: Cell, spelling: Cell, form: Word) -> cython.bint:
+    if is_variable(string):
+        return unify_text(machine, string, need_spelling(machine, spelling), AS_STRING)
+    return unify_text(machine, spelling, need_text(machine, string), form)
+
+
+@builtin("string_codes", MACHINE, CELL, CELL)
+def string_codes(machine: Machine, string: Cell, codes: Cell) -> bool:
+    """Codes are the character codes of String."""
+    return _spell_string(machine, string, codes, AS_CODES)
+
+
+@builtin("string_chars", MACHINE, CELL, CELL)
+def string_chars(machine: Machine, string: Cell, chars: Cell) -> bool:
+    """Chars are the characters of String."""
+    return _spell_string(machine, string, chars, AS_CHARS)
+
+
+@builtin("atom_string", MACHINE, CELL, CELL)
+def atom_string(machine: Machine, atom: Cell, string: Cell) -> bool:
+    """Atom and String have the same text."""
+    text: str | None = any_text(machine, atom)
+    other: str | None = any_text(machine, string)
+    if text is not None:
+        return unify_text(machine, string, text, AS_STRING) if other is None else text == other
+    if other is not None:
+        return unify_text(machine, atom, other, AS_ATOM)
+    if is_variable(atom):
+        raise type_error("string", to_term(machine, string))
+    raise type_error("atom", to_term(machine, atom))
+
+
+@builtin("text_to_string", MACHINE, CELL, CELL)
+def text_to_string(machine: Machine, text: Cell, string: Cell) -> bool:
+    """String has the text of an atom, a string, or a list of codes or characters."""
+    if has_type(text, NUMBER_TYPES):
+        raise not_text(machine, text, "text")
+    return unify_text(machine, string, need_text(machine, text), AS_STRING)
+
+
+@builtin("collation_key", MACHINE, CELL, CELL)
+def collation_key(machine: Machine, text: Cell, key: Cell) -> bool:
+    """Key sorts as Text does, which is by character code in every locale."""
+    return unify_text(machine, key, _name_or_string(machine, text), AS_STRING)
+
+
+@cython.cfunc
+def _name_or_string(machine: Machine, cell: Cell) -> str:
+    if kind(cell) != ATOM and kind(cell) != STRING:
+        raise type_error("atom", to_term(machine, cell))
+    return need_text(machine, cell)
+
+
+@cython.cfunc
+def _unify_numeral(machine: Machine, number: Cell, numeral: Cell, form: Word) -> cython.bint:
+    if not has_type(number, NUMBER_TYPES):
+        raise type_error("number", to_term(machine, number))
+    return unify_text(machine, numeral, need_text(machine, number), form)
+
+
+@cython.cfunc
+def _unify_number(machine: Machine, number: Cell, numeral: str) -> cython.bint:
+    value = parse_number(numeral)
+    return value is not None and unify(machine, number, to_cell(machine, value))
+
+
+@cython.cfunc
+def _is_spelled(machine: Machine, number: Cell, spelling: Cell) -> cython.bint:
+    """Whether to go from the spelling to the number, rather than the other way."""
+    if not has_type(number, NUMBER_TYPES):
+        return is_variable(number)
+    return kind(spelling) == STRING or list_text(machine, spelling) is not None
+
+
+@cython.cfunc
+def _spell_number(machine: Machine, number: Cell, spelling: Cell, form: Word) -> cython.bint:
+    if not _is_spelled(machine, number, spelling):
+        return _unify_numeral(machine, number, spelling, form)
+    value = parse_number(need_spelling(machine, spelling).lstrip())
+    if value is None:
+        raise error(Term("syntax_error", "illegal_number"))
+    return unify(machine, number, to_cell(machine, value))
+
+
+@builtin("number_codes", MACHINE, CELL, CELL)
+def number_codes(machine: Machine, number: Cell, codes: Cell) -> bool:
+    """Codes spell Number, perhaps after white space. Other text is a syntax error."""
+    return _spell_number(machine, number, codes, AS_CODES)
+
+
+@builtin("number_chars", MACHINE, CELL, CELL)
+def number_chars(machine: Machine, number: Cell, chars: Cell) -> bool:
+    """Chars spell Number, perhaps after white space. Other text is a syntax error."""
+    return _spell_number(machine, number, chars, AS_CHARS)
+
+
+@builtin("number_string", MACHINE, CELL, CELL)
+def number_string(machine: Machine, number: Cell, string: Cell) -> bool:
+    """String spells Number. It fails on other text."""
+    if _is_spelled(machine, number, string):
+        return _unify_number(machine, number, need_spelling(machine, string))
+    return _unify_numeral(machine, number, string, AS_STRING)
+
+
+@builtin("atom_number", MACHINE, CELL, CELL)
+def atom_number(machine: Machine, atom: Cell, number: Cell) -> bool:
+    """Atom spells Number. It fails on other text."""
+    if is_variable(atom):
+        return _unify_numeral(machine, number, atom, AS_ATOM)
+    return _unify_number(machine, number, _name_or_string(machine, atom))
+
+
+@builtin("name", MACHINE, CELL, CELL)
+def name(machine: Machine, atomic: Cell, codes: Cell) -> bool:
+    """Codes spell Atomic, which is a number if they can be read as one, and else an atom."""
+    if not _is_spelled(machine, atomic, codes):
+        if has_type(atomic, NUMBER_TYPES) or kind(atomic) in (ATOM, STRING):
+            return unify_text(machine, codes, need_text(machine, atomic), AS_CODES)
+        raise type_error("atomic", to_term(machine, atomic))
+    text: str = need_spelling(machine, codes)
+    value = parse_number(text)
+    return unify(machine, atomic, to_cell(machine, text if value is None else value))
+
+
+@builtin("char_code", maybe(TERM), maybe(INTEGER))
+def char_code(char: Any, code: Any) -> Any:
+    """Code is the Unicode code point of Char."""
+    if code is not None and (not 0 <= code <= LAST_CODE or 0xD800 <= code <= 0xDFFF):
+        raise type_error("character_code", code)
+    if char is None:
+        if code is None:
+            raise instantiation_error()
+        return chr(code), ...
+    if type(char) is not str or len(char) != 1:
+        raise type_error("character", char)
+    return ..., ord(char)
+
+
+@builtin("string_bytes", MACHINE, CELL, CELL, AN_ATOM)
+def string_bytes(machine: Machine, string: Cell, octets: Cell, encoding: str) -> bool:
+    """Bytes is the list of the bytes of String in an Encoding such as `utf8`."""
+    if encoding not in ENCODINGS:
+        raise domain_error("encoding", encoding)
+    codec = ENCODINGS[encoding][0]
+    try:
+        if is_variable(string):
+            decoded: str = need_text(machine, octets).encode("latin-1").decode(codec)
+            return unify_text(machine, string, decoded, AS_STRING)
+        encoded: bytes = need_text(machine, string).encode(codec)
+    except UnicodeError:
+        raise representation_error("encoding") from None
+    return unify_text(machine, octets, encoded.decode("latin-1"), AS_CODES)

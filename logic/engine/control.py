@@ -298,6 +298,22 @@ def image_of(program: Program, term: Any) -> Image:
         forget_variables(heap)
 
 
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _may_catch(machine: Machine, catcher: Cell, ball: Image) -> cython.bint:
+    """Whether the catcher fits the ball before the goal's bindings are undone, as SWI-Prolog asks.
+
+    A heap that has overflowed may have no room for the question.
+    """
+    if is_variable(deref(machine.words, catcher)) or machine.top > machine.max_words // 2:
+        return True
+    copy: Cell = ball.load(machine)
+    mark: Word = machine.begin_trial()
+    fits: cython.bint = unify(machine, copy, catcher)
+    machine.end_trial(mark)
+    return fits
+
+
 @cython.ccall
 def throw(machine: Machine, ball: Image) -> None:
     """Unwind to the next cleanup handler, or to the `catch/3` that takes the ball.
@@ -312,6 +328,8 @@ def throw(machine: Machine, ball: Image) -> None:
         alternative: Word = stack[choice + ALTERNATIVE]
         if alternative in (AT_CATCH, AT_CLEANUP):
             is_running: cython.bint = is_variable(deref(machine.words, stack[choice + EXITED]))
+            if is_running and alternative == AT_CATCH:
+                is_running = _may_catch(machine, stack[choice + HANDLER], ball)
             if is_running:
                 machine.restore(choice)
             if alternative == AT_CLEANUP:

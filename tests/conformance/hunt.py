@@ -33,7 +33,7 @@ def simpler_texts(text):
         before, after = text[: starts.pop()], text[delimiter.start() :]
         if delimiter[0] == ",":
             yield before + after[1:]
-        yield from (before + trivial + after for trivial in (" true", "_"))
+        yield from (before + trivial + after for trivial in (" true", "0"))
         if delimiter[0] not in ")]":
             starts.append(delimiter.end())
 

@@ -18,6 +18,9 @@ case(ball_keeps_boxed_values, catch(throw(f(1.5, "s", 100000000000000000000, 1r3
 case(ball_may_be_cyclic, \+ \+ (X = f(X), catch(throw(X), f(Y), true), Y = f(_))).
 case(catcher_does_not_match, catch(throw(a), b, true)).
 case(catcher_half_matches, catch(catch(throw(f(1, 2)), f(X, 3), true), f(_, _), var(X))).
+case(catcher_bound_by_goal, catch((X = 1, throw(f(2))), f(X), true)).
+case(catcher_bound_to_fit, catch((X = g(_), throw(f(g(2)))), f(X), true)).
+case(outer_catcher_bound_by_goal, catch(catch((X = 1, throw(f(2))), other, true), f(X), true)).
 case(inner_first, catch(catch(throw(a), a, R = inner), a, R = outer)).
 case(recovery_throws, catch(catch(throw(a), _, throw(b)), b, true)).
 case(recovery_is_outside, catch(throw(a), _, throw(b))).

@@ -5,7 +5,7 @@ from typing import Any
 
 from logic.builtins.definitions import indicated, listed, name_and_arity
 from logic.builtins.loader import Sources
-from logic.engine.errors import permission_error, type_error
+from logic.engine.errors import domain_error, permission_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, MODULE, OUT, TERM, builtin, maybe
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
@@ -102,6 +102,36 @@ def import_one(machine: Machine, module: Module, specification: Any) -> None:
     """Makes Module:Name/Arity callable here without its qualifier."""
     for predicate in indicated(machine.program, module, specification):
         import_predicate(machine.program, predicate, module, predicate.name)
+
+
+@builtin("set_module", MACHINE, MODULE, TERM)
+def set_module(machine: Machine, module: Module, setting: Any) -> None:
+    """With base(Base), the module looks in Base for predicates and operators that it lacks."""
+    if is_compound(setting, ":", 2) and type(setting.args[0]) is str:
+        module, setting = machine.program.module(setting.args[0]), setting.args[1]
+    if not is_compound(setting, "base", 1) or type(setting.args[0]) is not str:
+        raise domain_error("module_property", setting)
+    base = machine.program.module(setting.args[0])
+    ancestor: Module | None = base
+    while ancestor is not None and ancestor is not module:
+        ancestor = ancestor.base
+    if ancestor is module or module.is_system:
+        raise permission_error("set_base", "module", module.name)
+    if module.base is not base:
+        module.base, module.operators = base, Operators(base.operators)
+        for predicate in module.predicates.values():
+            machine.program.unlink(predicate)
+
+
+@builtin("$set_source_module", MACHINE, OUT, ATOM)
+def set_source_module(machine: Machine, name: str) -> str:
+    """The rest of the text being loaded goes into module New instead of Old."""
+    loading = machine.program.state(Sources).loading
+    if not loading:
+        raise permission_error("enter", "module", name)
+    old: Module = loading[-1].module
+    loading[-1].module = machine.program.module(name)
+    return old.name
 
 
 @builtin("context_module", MODULE, OUT)

@@ -9,7 +9,7 @@ from typing import Any
 from logic.builtins.loader import Load, Source, Sources, unload
 from logic.builtins.modules import import_from
 from logic.engine.errors import error, existence_error, permission_error, type_error
-from logic.engine.foreign import ATOM, MACHINE, MODULE, TERM, builtin
+from logic.engine.foreign import ATOM, MACHINE, MODULE, OUT, TERM, builtin
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.query import Budget, solve_once
@@ -169,3 +169,31 @@ def initialization(machine: Machine, module: Module, goal: Any) -> bool:
     reader = loading[-1].reader
     loading[-1].initializations.append((module, goal, reader.line, reader.column))
     return True
+
+
+@builtin("source_location", MACHINE, OUT, OUT)
+def source_location(machine: Machine) -> tuple[str, int] | None:
+    """The term being loaded starts in File at Line."""
+    loading = machine.program.state(Sources).loading
+    if not loading:
+        return None
+    source = loading[-1].source
+    return str(source.path or source.name), loading[-1].reader.line
+
+
+@builtin("source_file", MACHINE, OUT, solutions=True)
+def source_file(machine: Machine) -> list[str]:
+    """File has been loaded."""
+    return [str(path) for path in machine.program.state(Sources).files]
+
+
+@builtin("prolog_load_context", MACHINE, OUT, OUT, solutions=True)
+def prolog_load_context(machine: Machine) -> list[tuple[str, str]]:
+    """While a text is loaded, Key is module, source, file or directory, and has Value."""
+    loading = machine.program.state(Sources).loading
+    if not loading:
+        return []
+    context = {"module": loading[-1].module.name}
+    if path := loading[-1].source.path:
+        context |= {"source": str(path), "file": str(path), "directory": str(path.parent)}
+    return list(context.items())

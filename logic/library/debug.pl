@@ -7,7 +7,7 @@
 
 :- meta_predicate assertion(0), debug(+, +, :).
 :- dynamic topic/2, timestamps/1.      % topic(Topic, Streams) is off when there are no Streams
-:- multifile prolog:assertion_failed/2, prolog:message//1.
+:- multifile prolog:assertion_failed/2.
 :- dynamic prolog:assertion_failed/2.
 
 %! debug(+Topic) is det.
@@ -107,12 +107,9 @@ broken(Reason, Goal) :-
     ->  throw(Reason)
     ;   prolog:assertion_failed(Reason, Goal)
     ->  true
-    ;   print_message(error, assertion_failed(Reason, Goal)),
+    ;   format(user_error, "~NERROR: Assertion failed: ~p~n", [Goal]),
         throw(error(assertion_error(Reason, Goal), _))
     ).
 
 passes_through(time_limit_exceeded).
 passes_through('$aborted').
-
-prolog:message(assertion_failed(_, Goal)) --> ['Assertion failed: ~p'-[Goal]].
-prolog:message(error(assertion_error(_, Goal), _)) --> ['Assertion failed: ~p'-[Goal]].

@@ -9,13 +9,14 @@
           [argv_options/3, argv_options/4, argv_usage/1, cli_parse_debug_options/2, main/0]).
 
 :- meta_predicate argv_options(:, -, -), argv_options(:, -, -, +), argv_usage(:).
-:- module_transparent main/0.
-:- multifile prolog:message//1.
 
 %! main is det.
 %  Calls the script's main/1 with the list of command-line arguments.
 main :-
-    context_module(Module),
+    (   \+ current_predicate(user:main/1), current_predicate(Module:main/1)
+    ->  true
+    ;   Module = user
+    ),
     current_prolog_flag(argv, Arguments),
     Module:main(Arguments).
 
@@ -41,7 +42,7 @@ declared(Module, Fact) :-
     current_predicate(Module:Name/Arity),
     Module:Fact.
 
-refuse(halt(Status), Error) :- print_message(error, Error), halt(Status).
+refuse(halt(Status), error(opt_error(Why), _)) :- complain(Why), halt(Status).
 refuse(error, Error) :- throw(Error).
 
 bad_option(Why) :- throw(error(opt_error(Why), _)).
@@ -212,13 +213,13 @@ cli_parse_debug_options(Options0, Options) :- exclude(debug_option, Options0, Op
 
 debug_option(debug(Text)) :- term_to_atom(Topic, Text), debug(Topic).
 
-prolog:message(error(opt_error(Why), _)) --> complaint(Why).
-
-complaint(unknown_option(_:Flag)) -->
-    { dashed(Flag, Text) }, ['Unknown option: ~w (-h for help)'-[Text]].
-complaint(missing_value(Flag, Type)) -->
-    { dashed(Flag, Text) }, ['Option ~w requires an argument (of type ~p)'-[Text, Type]].
-complaint(value_type(Flag, Type, Found)) -->
-    { dashed(Flag, Text) },
-    ['Option ~w requires an argument of type ~p (found ~w)'-[Text, Type, Found]].
-complaint(access_file(File, Access)) --> ['Cannot access file ~w to ~w it'-[File, Access]].
+complain(unknown_option(_:Flag)) :-
+    dashed(Flag, Text),
+    usage_line("ERROR: unknown option ~w (-h for help)", [Text]).
+complain(missing_value(Flag, Type)) :-
+    dashed(Flag, Text),
+    usage_line("ERROR: option ~w needs a value of type ~p", [Text, Type]).
+complain(value_type(Flag, Type, Found)) :-
+    dashed(Flag, Text),
+    usage_line("ERROR: option ~w needs a value of type ~p, not ~w", [Text, Type, Found]).
+complain(access_file(File, Access)) :- usage_line("ERROR: cannot ~w the file ~w", [Access, File]).

@@ -83,7 +83,7 @@ test_clauses(Clause, Clauses) :-
     ;   domain_error(one_expected_outcome, Expectations)
     ),
     source_location(File, Line),
-    flag('$plunit_tests', Id, Id + 1),
+    gensym('$test_', Id),
     term_variables(Options, Variables),
     Shared =.. [vars|Variables],
     Clauses = [ 'unit test'(Name, File:Line, Options, 'unit body'(Id, Shared)),

@@ -27,3 +27,23 @@ case(lambda_calls_with_a_count, lambda_calls([X, Y]>>foo(X, Y), 3, _)).
 case(lambda_calls_with_arguments, lambda_calls({Z}/[X]>>foo(X, Z), [a, b], _)).
 case(lambda_calls_of_a_call, lambda_calls(/({X}, foo(X), a, b), _)).
 case(lambda_calls_of_another_term, lambda_calls(foo, _)).
+
+% Lambdas written in a clause are compiled, and must still behave as if they were copied.
+compiled(outer_variable_is_copied, Y) :- maplist([X]>>(X = Y), [1, 2]).
+compiled(outer_value_is_seen, L) :- N = f(1), maplist([X, X-N]>>true, [a, b], L).
+compiled(partial_value_is_copied, T-L) :- T = f(_), maplist([X, T]>>(T = f(X)), [1, 2], L).
+compiled(free_variable_is_shared, Y) :- maplist({Y}/[X]>>(X = Y), [1, 1]).
+compiled(free_variable_inside_an_outer_one, V-L) :-
+    T = f(V, _), maplist({V}/[T]>>(V = 1), L), L = [_, _], !.
+compiled(bound_parameter_is_a_pattern, L) :- X = 2, include([X]>>true, [1, 2, 3], L).
+compiled(names_are_reused, A-B) :- call([X, Y]>>(Y = X), 1, A), call([X, Y]>>(Y = X), 2, B).
+compiled(free_in_one_lambda_only, X-L) :- call({X}/[X]>>true, 1), include([X]>>true, [1, 2], L).
+compiled(spare_arguments, S) :- foldl([X]>>plus(X), [1, 2], 0, S).
+compiled(nested, L) :- maplist([R, S]>>maplist([X, R-X]>>true, R, S), [[1, 2], [3]], L).
+compiled(cut, X-Y) :- member(X, [1, 2]), call([Z]>>(member(Z, [a, b]), !), Y).
+compiled(variable_body, R) :- G = member(R, [1, 2]), call({R}/[]>>G).
+compiled(empty_list_needs_no_body, ok) :- maplist([_]>>(true, 3), []).
+compiled(in_a_branch, L) :- ( N = 1 ; N = 2 ), maplist([X, Y]>>(Y is X + N), [1], L).
+
+case(compiled_lambdas, compiled(_, _)).
+case(a_clause_shows_its_lambda, clause(scaled(_, _, _), _)).

@@ -1,5 +1,6 @@
 """The `logic` command: picks a subcommand, and sees that no traceback reaches the user."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -16,6 +17,9 @@ SUBCOMMANDS = {
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.write_through:
+        # Under PYTHONUNBUFFERED, a system call for each line is prompt enough.
+        sys.stdout.reconfigure(write_through=False, line_buffering=True)
     arguments = sys.argv[1:]
     name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
     try:

@@ -1,13 +1,12 @@
 """Reading and writing characters, codes and bytes."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import cython
 
 from logic.builtins.formatted_output import value_of
-from logic.builtins.formatter import COUNT_LIMIT, text_of
+from logic.builtins.formatter import COUNT_LIMIT, MAX_CODE, text_of
 from logic.builtins.stream_kinds import (
     INPUT,
     OUTPUT,
@@ -23,8 +22,10 @@ from logic.engine.machine import Machine
 
 def character_code(machine: Machine, term: Any) -> int:
     """The code of a character, however it is given."""
+    if type(term) is str and len(term) == 1:
+        return ord(term)
     if type(term) is int and term >= 0:
-        if term > sys.maxunicode:
+        if term > MAX_CODE:
             raise domain_error("character", term)
         return term
     text = text_of(term)
@@ -69,15 +70,13 @@ COUNT = TERM.refined("integer expression", _count)
 
 def on_stream(name: str, stream_kind: Any, *kinds: Any) -> Callable[[Any], Any]:
     """Declare a builtin that takes a stream first, and its twin for the current stream."""
+    reads: cython.bint = stream_kind is INPUT
 
     def declare(function: Any) -> Any:
-        def on_input(machine: Machine, *arguments: Any) -> Any:
-            return function(current_input(machine), *arguments)
+        def twin(machine: Machine, argument: Any = ...) -> Any:
+            stream = current_input(machine) if reads else current_output(machine)
+            return function(stream) if argument is ... else function(stream, argument)
 
-        def on_output(machine: Machine, *arguments: Any) -> Any:
-            return function(current_output(machine), *arguments)
-
-        twin = on_input if stream_kind is INPUT else on_output
         twin.__doc__ = function.__doc__
         builtin(name, MACHINE, *kinds)(twin)
         return builtin(name, stream_kind, *kinds)(function)

@@ -128,7 +128,7 @@ def _directive(moment: Moment, match: re.Match[str]) -> str:
         "k": f"{fields.tm_hour:2}",
         "l": f"{(fields.tm_hour - 1) % 12 + 1:2}",
         "P": "am" if fields.tm_hour < 12 else "pm",
-        "s": str(math.floor(moment.stamp)),
+        "s": f"{moment.stamp:.0f}",
         "Y": str(year),
         "Z": moment.zone if type(moment.zone) is str and moment.zone != "-" else time.tzname[0],
     }

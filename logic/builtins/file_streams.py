@@ -6,6 +6,8 @@ import os
 import weakref
 from typing import Any
 
+import cython
+
 from logic.builtins.streams import ENCODINGS, Stream, io_error
 from logic.engine.errors import PrologError, error
 from logic.syntax.terms import Term, Var
@@ -27,11 +29,15 @@ def file_error(cause: OSError, action: str, kind: str, name: Any) -> PrologError
     return error(formal, Term("context", Var(), cause.strerror or str(cause)))
 
 
+@cython.cclass
 class FileStream(Stream):
     """Reads or writes a buffered binary file."""
 
+    file: Any
+    decoder: Any
+
     def __init__(self, file: Any, mode: str, encoding: str = "utf8") -> None:
-        super().__init__(mode, encoding)
+        self.begin(mode, encoding)
         self.file = file
         self.decoder = self._new_decoder()
 
@@ -41,16 +47,18 @@ class FileStream(Stream):
     def device(self) -> Any:
         return self.file
 
+    @cython.ccall
     def fetch(self) -> str:
         try:
             while True:
                 data = self.file.read1(BLOCK_SIZE)
-                text = self.decoder.decode(data, final=not data)
+                text: str = self.decoder.decode(data, final=not data)
                 if text or not data:
                     return text
         except (OSError, ValueError) as cause:
             raise io_error("read", self, cause) from None
 
+    @cython.ccall
     def emit(self, text: str) -> None:
         try:
             self.file.write(self.encode(text))
@@ -66,7 +74,7 @@ class FileStream(Stream):
             raise io_error("write", self, cause) from None
 
     def close(self) -> None:
-        super().close()
+        Stream.close(self)
         try:
             self.file.close()
         except OSError as cause:
@@ -77,7 +85,7 @@ class FileStream(Stream):
 
     def seek(self, offset: int, whence: int) -> int:
         if not self.can_seek():
-            return super().seek(offset, whence)
+            return Stream.seek(self, offset, whence)
         reached: int = self.file.seek(offset, whence)
         self.decoder.reset()
         self.restart("")
@@ -85,7 +93,7 @@ class FileStream(Stream):
 
     def set_encoding(self, encoding: str) -> None:
         unread = self.pending().encode(self.codec, "surrogateescape") + self.decoder.getstate()[0]
-        super().set_encoding(encoding)
+        Stream.set_encoding(self, encoding)
         self.decoder = self._new_decoder()
         try:
             self.restart(self.decoder.decode(unread))

@@ -7,7 +7,8 @@ import cython
 WORD_LIMIT = 1 << 63
 
 
-def _digits(magnitude: Any, radix: int = 10) -> str:
+@cython.cfunc
+def _digits(magnitude: Any, radix: cython.Py_ssize_t = 10) -> str:
     """Python's own conversion refuses long integers, and knows few radixes."""
     if radix == 10 and magnitude < WORD_LIMIT:
         return str(magnitude)

@@ -1,11 +1,11 @@
 """`format/1,2,3` and the parts of `with_output_to/2`. `system/output.pl` runs their goals."""
 
-from functools import partial
 from typing import Any
 
 import cython
 
-from logic.builtins.formatter import Formatting, text_of
+from logic.builtins.flags import Flags
+from logic.builtins.formatter import Formatting, Host, text_of
 from logic.builtins.stream_kinds import (
     current_output,
     fill_sink,
@@ -13,7 +13,8 @@ from logic.builtins.stream_kinds import (
     open_sink,
     streams_of,
 )
-from logic.builtins.streams import Stream, Streams
+from logic.builtins.streams import Stream
+from logic.builtins.term_output import portray_hook, quoted_text
 from logic.engine.arithmetic import evaluate
 from logic.engine.cells import LIST, NIL, Cell, argument, tag
 from logic.engine.control import enter_system
@@ -26,11 +27,28 @@ from logic.engine.walks import list_end
 from logic.syntax.terms import Term, Var, is_compound
 
 
-class CustomDirectives:
-    """For each letter given to format_predicate/2, a module, a name and an arity."""
+@cython.cclass
+class MachineHost(Host):
+    machine: Machine
 
-    def __init__(self) -> None:
-        self.goals: dict[str, tuple[str, str, int]] = {}
+    @cython.ccall
+    def evaluate(self, expression: Any) -> Any:
+        return value_of(self.machine, expression)
+
+    @cython.ccall
+    def printed(self, term: Any) -> Any:
+        flags = self.machine.program.state(Flags)
+        if "print_write_options" in flags or portray_hook(self.machine) is not None:
+            return None
+        return quoted_text(self.machine, term, True, None)
+
+
+@cython.cfunc
+def _host(machine: Machine) -> MachineHost:
+    host: MachineHost = machine.program.state(MachineHost)
+    host.machine = machine
+    host.operators = machine.program.user.operators
+    return host
 
 
 def _strict_text(machine: Machine, term: Any) -> str:
@@ -64,10 +82,7 @@ def _format(
     machine: Machine, module: Module, sink: Any, stream: Stream, template: str, cell: Cell
 ) -> Any:
     arguments: list[Any] = _arguments(machine, cell)
-    formatting: Formatting = Formatting(
-        stream, template, arguments, module.operators, partial(value_of, machine)
-    )
-    formatting.custom = machine.program.state(CustomDirectives).goals
+    formatting: Formatting = Formatting(stream, template, arguments, _host(machine))
     request = formatting.run()
     if request is None:
         return fill_sink(machine, sink, stream)
@@ -105,14 +120,14 @@ def format_predicate(machine: Machine, module: Module, letter: Any, head: Any) -
         home, head = head.args
     if type(head) is not Term or not head.args:
         raise type_error("compound", head)
-    machine.program.state(CustomDirectives).goals[text] = (home, head.name, len(head.args))
+    _host(machine).directives[text] = (home, head.name, len(head.args))
 
 
 @builtin("current_format_predicate", MACHINE, OUT, OUT, solutions=True)
 def current_format_predicate(machine: Machine) -> list[tuple[int, Term]]:
     """The directive with this character Code calls Head."""
     found = []
-    for letter, (home, name, arity) in machine.program.state(CustomDirectives).goals.items():
+    for letter, (home, name, arity) in _host(machine).directives.items():
         head = Term(name, *[Var() for _ in range(arity)])
         found.append((ord(letter), head if home == "user" else Term(":", home, head)))
     return found
@@ -121,42 +136,36 @@ def current_format_predicate(machine: Machine) -> list[tuple[int, Term]]:
 @builtin("$format_target", MACHINE, instance_of(Formatting), OUT)
 def format_target(machine: Machine, formatting: Formatting) -> Stream:
     """Send the current output to where a directive's goal writes; give the earlier one."""
-    return _divert(machine, formatting.target)
+    return streams_of(machine).divert(formatting.target)
 
 
 @builtin("$format_resume", MACHINE, instance_of(Formatting), TERM, OUT)
 def format_resume(machine: Machine, formatting: Formatting, sink: Any) -> Any:
     """Go on to the next goal, or fill the sink and give `done`."""
+    _host(machine)
     request = formatting.run()
     if request is None and fill_sink(machine, sink, formatting.stream):
         return "done"
     return request
 
 
-@cython.cfunc
-def _divert(machine: Machine, stream: Stream) -> Stream:
-    streams: Streams = streams_of(machine)
-    earlier: Stream = streams.output
-    streams.output = stream
-    return earlier
-
-
 @builtin("$divert_output", MACHINE, TERM, OUT, OUT)
 def divert_output(machine: Machine, sink: Any) -> tuple[Stream, Stream]:
     """Send the current output to a sink; give the stream for it, and the earlier one."""
     stream: Stream = open_sink(machine, sink)
-    return stream, _divert(machine, stream)
+    return stream, streams_of(machine).divert(stream)
 
 
 @builtin("$restore_output", MACHINE, instance_of(Stream))
 def restore_output(machine: Machine, earlier: Stream) -> None:
     """Undo a diversion."""
-    _divert(machine, earlier)
+    streams_of(machine).divert(earlier)
 
 
-@builtin("$close_sink", MACHINE, TERM, instance_of(Stream))
-def close_sink(machine: Machine, sink: Any, stream: Stream) -> bool:
-    """Unify a sink with what was written for it."""
+@builtin("$close_sink", MACHINE, TERM, instance_of(Stream), instance_of(Stream))
+def close_sink(machine: Machine, sink: Any, stream: Stream, earlier: Stream) -> bool:
+    """Undo a diversion, and unify its sink with what was written."""
+    streams_of(machine).divert(earlier)
     if type(sink) is not Term:
         return True
     if stream.closed:

@@ -4,8 +4,6 @@ Text is gathered in pieces and written at a column stop, before a goal runs, at 
 end. From a `~t` to its column stop it is pending: an error there loses it, as in SWI-Prolog.
 """
 
-import sys
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Final
 
@@ -20,6 +18,7 @@ from logic.engine.errors import (
     indicator,
     resource_error,
 )
+from logic.syntax.operators import STANDARD
 from logic.syntax.terms import String, Term, Var
 from logic.syntax.writer import format_number, write_term
 
@@ -28,6 +27,7 @@ ABSENT: Final = -1
 FROM_ARGUMENTS: Final = -2
 
 COUNT_LIMIT: Final = 10_000_000
+MAX_CODE: Final = 0x10FFFF
 CACHE_SIZE: Final = 2048
 DEFAULT_COLUMN_WIDTH: Final = 8
 
@@ -56,9 +56,12 @@ _templates: dict[str, _Template] = {}
 
 
 @cython.cfunc
-def _parse(text: str) -> _Template:
+def _parsed(text: str) -> _Template:
     """Any character after a tilde parses; one that is no directive fails when it is reached."""
-    template: _Template = _Template()
+    template: _Template | None = _templates.get(text)
+    if template is not None:
+        return template
+    template = _Template()
     template._directives = []
     start: cython.Py_ssize_t = 0
     padded: str = text + "\0\0\0\0"
@@ -112,7 +115,7 @@ def _argument_error(letter: str, culprit: Any) -> PrologError:
 
 @cython.cfunc
 def _is_code(value: Any) -> cython.bint:
-    return type(value) is int and 0 <= value <= sys.maxunicode
+    return type(value) is int and 0 <= value <= MAX_CODE
 
 
 @cython.ccall
@@ -129,6 +132,27 @@ def text_of(value: Any) -> Any:
     return "".join(value if characters else map(chr, value))
 
 
+@cython.cclass
+class Host:
+    """What the formatter needs of the program that it runs in."""
+
+    operators: Any
+    # For each letter that the program has defined, a module, a name and an arity.
+    directives: dict[str, tuple[str, str, int]]
+
+    def __init__(self) -> None:
+        self.operators = STANDARD
+        self.directives = {}
+
+    @cython.ccall
+    def evaluate(self, expression: Any) -> Any:
+        return expression
+
+    @cython.ccall
+    def printed(self, term: Any) -> Any:
+        """The text that `print/1` gives a term, or None if it takes a goal to tell."""
+
+
 @cython.final
 @cython.cclass
 class Formatting:
@@ -136,12 +160,10 @@ class Formatting:
 
     stream: Stream
     target: Stream
-    custom: dict[str, Any] | None  # the directives that the program has defined
     _repeated: cython.Py_ssize_t
     _template: _Template
     _arguments: list[Any]
-    _operators: Any
-    _evaluate: Any
+    _host: Host
     _step: cython.Py_ssize_t
     _used: cython.Py_ssize_t
     _last_stop: cython.Py_ssize_t
@@ -153,20 +175,11 @@ class Formatting:
     # For each pending `~t`, its place among the pieces, which holds the fill character.
     _fills: list[int]
 
-    def __init__(
-        self,
-        stream: Stream,
-        template: str,
-        arguments: list[Any],
-        operators: Any,
-        evaluate: Callable[[Any], Any],
-    ) -> None:
+    def __init__(self, stream: Stream, template: str, arguments: list[Any], host: Host) -> None:
         self.stream = self.target = stream
-        self._template = _templates.get(template) or _parse(template)
+        self._template = _parsed(template)
         self._arguments = arguments
-        self.custom = None
-        self._operators = operators
-        self._evaluate = evaluate
+        self._host = host
         self._step = self._used = self._repeated = self._last_stop = 0
         self._start = self._paused_line = self._paused_column = 0
         self._pieces = []
@@ -195,10 +208,12 @@ class Formatting:
                 if directive._prefix:
                     self._pieces.append(directive._prefix)
                 count: cython.Py_ssize_t = self._count(directive._count)
-                if self.custom and directive._letter in self.custom:
-                    home, name, arity = self.custom[directive._letter]
+                if self._host.directives and directive._letter in self._host.directives:
+                    home, name, arity = self._host.directives[directive._letter]
                     closure = Term(name, "default" if count == ABSENT else count)
                     return self._pause(Term(":", home, closure), arity - 1)
+                if directive._letter == "p" and self._print():
+                    continue
                 if directive._letter in "@pkW":
                     name, arity = GOALS[directive._letter]
                     return self._pause(name, arity)
@@ -209,7 +224,8 @@ class Formatting:
             raise
         if self._template._suffix:
             self._pieces.append(self._template._suffix)
-        self._pad(0)
+        if self._fills:
+            self._pad(0)
         self._send()
         if self._used < len(self._arguments):
             raise _format_error("too many arguments")
@@ -219,7 +235,7 @@ class Formatting:
     def _send(self) -> None:
         if self._pieces:
             text: str = "".join(self._pieces)
-            self._pieces.clear()
+            self._pieces = []
             self.stream.write(text)
             self._start = _column_after(self._start, text)
 
@@ -241,6 +257,15 @@ class Formatting:
         if count > COUNT_LIMIT or self._repeated > 10 * COUNT_LIMIT:
             raise resource_error("format_argument")
         return count
+
+    @cython.cfunc
+    def _print(self) -> cython.bint:
+        text = self._host.printed(self._argument())
+        if text is None:
+            self._used -= 1
+            return False
+        self._pieces.append(text)
+        return True
 
     @cython.cfunc
     def _pause(self, closure: Any, arity: cython.Py_ssize_t) -> Any:
@@ -292,11 +317,11 @@ class Formatting:
             return format_number(term)
         if type(term) is str and not quoted:
             return term
-        return write_term(term, self._operators, quoted=quoted, numbervars=True)
+        return write_term(term, self._host.operators, quoted=quoted, numbervars=True)
 
     @cython.cfunc
     def _number(self, term: Any) -> Any:
-        return term if type(term) is int or type(term) is float else self._evaluate(term)
+        return term if type(term) is int or type(term) is float else self._host.evaluate(term)
 
     @cython.cfunc
     def _integer(self, letter: cython.Py_UCS4, count: cython.Py_ssize_t) -> str:
@@ -319,7 +344,9 @@ class Formatting:
     def _text(self, letter: cython.Py_UCS4, count: cython.Py_ssize_t) -> str:
         term = self._argument()
         if letter == "a":
-            if type(term) is str or type(term) is String:
+            if type(term) is str:
+                return term
+            if type(term) is String:
                 return str(term)
             if type(term) in (int, float, Fraction):
                 return format_number(term)
@@ -346,7 +373,7 @@ class Formatting:
 
     @cython.cfunc
     def _fill(self, code: cython.Py_ssize_t) -> None:
-        if code > sys.maxunicode:
+        if code > MAX_CODE:
             raise _argument_error("t", code)
         if not self._fills:
             self._send()
@@ -370,4 +397,4 @@ class Formatting:
         for index in range(fills):
             turn: cython.Py_ssize_t = (index - fills // 2) % fills
             self._pieces[self._fills[index]] *= width // fills + (turn < width % fills)
-        self._fills.clear()
+        self._fills = []

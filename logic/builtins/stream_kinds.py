@@ -5,16 +5,14 @@ from typing import Any
 import cython
 
 from logic.builtins.streams import StandardStream, Stream, Streams, StringOutput
-from logic.engine.cells import LIST, NIL, Cell, pointer, small
+from logic.engine.cells import LIST, NIL, STRING, Cell, pointer, small
 from logic.engine.convert import to_cell
 from logic.engine.errors import permission_error, type_error
 from logic.engine.foreign import TERM, Kind
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.words import Word
-from logic.syntax.terms import String, Term
-
-SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("chars", 1), ("codes", 2), ("chars", 2)}
+from logic.syntax.terms import Term
 
 
 @cython.ccall
@@ -25,12 +23,12 @@ def streams_of(machine: Machine) -> Streams:
 
 @cython.ccall
 def current_output(machine: Machine) -> Stream:
-    return streams_of(machine).output
+    return streams_of(machine).current(False)
 
 
 @cython.ccall
 def current_input(machine: Machine) -> Stream:
-    return input_stream(machine, streams_of(machine).input)
+    return input_stream(machine, streams_of(machine).current(True))
 
 
 @cython.ccall
@@ -38,15 +36,26 @@ def any_stream(machine: Machine, term: Any) -> Stream:
     return streams_of(machine).find(term)
 
 
+@cython.cfunc
+def _is_open(term: Any, is_input: cython.bint) -> cython.bint:
+    if not isinstance(term, Stream):
+        return False
+    stream: Stream = term
+    return stream.is_input == is_input and not stream.closed
+
+
 @cython.ccall
 def output_stream(machine: Machine, term: Any) -> Stream:
+    if _is_open(term, False):
+        stream: Stream = term
+        return stream
     return streams_of(machine).find_output(term)
 
 
 @cython.ccall
 def input_stream(machine: Machine, term: Any) -> Stream:
     """The host's standard input is not for a sandbox, which could also wait on it for ever."""
-    stream: Stream = streams_of(machine).find_input(term)
+    stream: Stream = term if _is_open(term, True) else streams_of(machine).find_input(term)
     if machine.program.sandboxed and type(stream) is StandardStream:
         raise permission_error("input", "stream", "user_input")
     return stream
@@ -68,13 +77,20 @@ INPUT = TERM.refined("input stream", input_stream)
 OUTPUT = TERM.refined("output stream", output_stream)
 
 
+@cython.cfunc
+def _is_sink(term: Term) -> cython.bint:
+    if term.name == "atom" or term.name == "string":
+        return len(term.args) == 1
+    return (term.name == "codes" or term.name == "chars") and 1 <= len(term.args) <= 2
+
+
 @cython.ccall
 def open_sink(machine: Machine, sink: Any) -> Stream:
     """The stream to write to for a sink: `atom(A)`, `codes(Codes, Tail)`, ... or a stream."""
     if type(sink) is not Term:
         return output_stream(machine, sink)
     term: Term = sink
-    if (term.name, len(term.args)) not in SINKS:
+    if not _is_sink(term):
         raise type_error("output", sink)
     return StringOutput(machine.program.stack_limit)
 
@@ -85,14 +101,14 @@ def fill_sink(machine: Machine, sink: Any, stream: Stream) -> cython.bint:
     if type(sink) is not Term:
         return True
     term: Term = sink
-    if type(stream) is not StringOutput or (term.name, len(term.args)) not in SINKS:
+    if type(stream) is not StringOutput or not _is_sink(term):
         raise type_error("output", sink)
     text: str = cython.cast(StringOutput, stream).text()
     value: Cell
     if term.name == "atom":
-        value = to_cell(machine, text)
+        value = machine.symbols.atom(text)
     elif term.name == "string":
-        value = to_cell(machine, String(text))
+        value = machine.new_object(text, STRING)
     else:
         tail: Cell = to_cell(machine, term.args[1]) if len(term.args) == 2 else NIL
         value = open_list(machine, text, term.name == "chars", tail)

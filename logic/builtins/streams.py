@@ -23,6 +23,13 @@ from logic.engine.errors import (
 )
 from logic.syntax.terms import Term, Var
 
+if cython.compiled:
+    from cython.cimports.cpython.pythread import (  # type: ignore[import-untyped]
+        PyThread_get_thread_ident as thread_number,
+    )
+else:
+    from threading import get_ident as thread_number
+
 END_OF_FILE: Final = -1
 TEXT_LIMIT: Final = 1 << 30
 TAB_WIDTH: Final = 8
@@ -82,6 +89,10 @@ class Position:
     offset: cython.Py_ssize_t
 
     def __init__(self) -> None:
+        self.begin()
+
+    @cython.cfunc
+    def begin(self) -> None:
         self.characters = self.column = self.offset = 0
         self.line = 1
 
@@ -119,15 +130,21 @@ class Stream:
     is_terminal: Any  # None, unless it has been set
     closed: cython.bint
     past_end: cython.bint
+    __weakref__: object
     _ahead: str
     _next: cython.Py_ssize_t
     _ended: cython.bint
 
     def __init__(self, mode: str, encoding: str = "utf8") -> None:
+        self.begin(mode, encoding)
+
+    @cython.cfunc
+    def begin(self, mode: str, encoding: str) -> None:
         self.mode = mode
         self.is_input = mode == "read"
         self.file_name = self.is_terminal = None
-        self.position = Position()
+        self.position = Position.__new__(Position)
+        self.position.begin()
         self.encoding = encoding
         self.codec, self.unit = ENCODINGS[encoding]
         self.binary = self.bom = self.dos_newlines = self.closed = False
@@ -198,12 +215,13 @@ class Stream:
         for character in text:
             position.advance(ord(character), self.unit)
 
+    @cython.ccall
     def encode(self, text: str) -> bytes:
         """The bytes that stand for text on this stream."""
         if self.dos_newlines:
             text = text.replace("\n", "\r\n")
         try:
-            return text.encode(self.codec)
+            return text.encode() if self.unit == 0 else text.encode(self.codec)
         except UnicodeEncodeError:
             return b"".join(map(self._encode_character, text))
 
@@ -374,7 +392,7 @@ class StringOutput(Stream):
     _limit: cython.Py_ssize_t
 
     def __init__(self, limit: cython.Py_ssize_t = TEXT_LIMIT) -> None:
-        Stream.__init__(self, "write", "wchar_t")
+        self.begin("write", "wchar_t")
         self._parts = []
         self._limit = limit
 
@@ -481,11 +499,17 @@ class StandardStream(Stream):
         self.flush()
 
 
-class _Selection(local):
+@cython.final
+@cython.cclass
+class _Selection:
     """Each thread has its own current streams, so that one's capture does not catch another's."""
 
-    input: Any = None
-    output: Any = None
+    input: Stream
+    output: Stream
+
+    def __init__(self, input: Stream, output: Stream) -> None:
+        self.input = input
+        self.output = output
 
 
 @cython.final
@@ -493,7 +517,9 @@ class _Selection(local):
 class Streams:
     """A knowledge base's open streams, their aliases, and the current `input` and `output`."""
 
-    _selection: Any
+    _of_threads: Any
+    _thread: cython.ulonglong  # the last one to ask
+    _selection: _Selection
     standard: tuple[StandardStream, ...]
     aliases: dict[str, Stream]
     opened: dict[Stream, None]
@@ -504,31 +530,50 @@ class Streams:
         stdout = StandardStream("stdout", screen)
         stdin = StandardStream("stdin", screen, stdout)
         self.standard = (stdin, stdout, StandardStream("stderr", screen, stdout))
-        self._selection = _Selection()
+        self._of_threads = local()
+        self._thread = 0
         self.aliases = dict(zip(STANDARD_ALIASES, self.standard, strict=True))
         self.opened = dict.fromkeys(self.standard)
 
     @cython.cfunc
-    def selected(self, chosen: Stream | None, role: cython.int) -> Stream:
-        if chosen is None:
-            return self.standard[role]
-        return self.aliases[STANDARD_ALIASES[role]] if chosen.closed else chosen
+    def selection(self) -> _Selection:
+        if self._thread != thread_number():
+            self._thread = thread_number()
+            fresh = _Selection(self.standard[0], self.standard[1])
+            self._selection = vars(self._of_threads).setdefault("selection", fresh)
+        if self._selection.input.closed:
+            self._selection.input = self.aliases["user_input"]
+        if self._selection.output.closed:
+            self._selection.output = self.aliases["user_output"]
+        return self._selection
+
+    @cython.ccall
+    def current(self, is_input: cython.bint) -> Stream:
+        return self.selection().input if is_input else self.selection().output
+
+    @cython.ccall
+    def divert(self, stream: Stream) -> Stream:
+        """Make a stream the current output, and give the one that was."""
+        selection: _Selection = self.selection()
+        earlier: Stream = selection.output
+        selection.output = stream
+        return earlier
 
     @property
     def input(self) -> Stream:
-        return self.selected(self._selection.input, 0)
+        return self.current(True)
 
     @input.setter
     def input(self, stream: Stream) -> None:
-        self._selection.input = stream
+        self.selection().input = stream
 
     @property
     def output(self) -> Stream:
-        return self.selected(self._selection.output, 1)
+        return self.current(False)
 
     @output.setter
     def output(self, stream: Stream) -> None:
-        self._selection.output = stream
+        self.divert(stream)
 
     @property
     def error(self) -> Stream:

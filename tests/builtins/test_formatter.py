@@ -8,10 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from logic.builtins.formatter import Formatting
+from logic.builtins.formatter import Formatting, Host
 from logic.builtins.streams import StringOutput
 from logic.engine.errors import PrologError
-from logic.syntax.operators import STANDARD
 from logic.syntax.terms import String, Term
 from logic.syntax.writer import write_term
 
@@ -50,7 +49,7 @@ WRITTEN = [
 def formatted(template, arguments):
     stream = StringOutput()
     try:
-        Formatting(stream, template, arguments, STANDARD, lambda number: number).run()
+        Formatting(stream, template, arguments, Host()).run()
     except PrologError as error:
         stream.write(f"<{write_term(error.term.args[0], quoted=True)}>")
     return stream.text()
@@ -129,7 +128,7 @@ def test_floats_rationals_and_big_integers_are_rounded_alike():
 
 def test_a_goal_writes_into_its_column():
     stream = StringOutput()
-    formatting = Formatting(stream, "~w~t~@~6|.", ["a", "goal"], STANDARD, int)
+    formatting = Formatting(stream, "~w~t~@~6|.", ["a", "goal"], Host())
     assert formatting.run() == Term("goal", "call", 1, 1)
     formatting.target.write("xy")
     assert formatting.run() is None

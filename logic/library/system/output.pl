@@ -7,10 +7,11 @@
 %! with_output_to(+Sink, :Goal) is semidet.
 %  Run Goal once, writing to a stream or to a Sink such as atom(A), string(S) or codes(Codes).
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$divert_output'(Sink, Stream, Earlier),
-                       once(Goal),
-                       '$restore_output'(Earlier)),
-    '$close_sink'(Sink, Stream).
+    '$divert_output'(Sink, Stream, Earlier),
+    '$cleanup'(_-'$restore_output'(Earlier), Choice),
+    once(Goal),
+    '$exit'(Choice, _),
+    '$close_sink'(Sink, Stream, Earlier).
 
 % Finishes a call of format/2 that has stopped at a directive with a goal.
 '$format_goals'(done, _, _, _, _) :- !.

@@ -2,12 +2,24 @@
 
 import heapq
 import random
+import subprocess
 from collections.abc import Iterator
+from pathlib import Path
+from time import process_time
 
 import rustworkx
 
-from bench.measure import Row, race
+from bench.measure import RUNS, Row, race
+from logic import KnowledgeBase
 from logic.search import ArcTable, Grid, Problem, solve
+
+PROOFS = Path(__file__).with_suffix(".pl")
+GOALS = {
+    "left-recursive closure": ("reaches(1, _)", 100_000),
+    "permutations": ("arrangement([a, b, c, d, e, f, g, h], _)", 40_320),
+    "7 queens": ("queens([1, 2, 3, 4, 5, 6, 7], [], _)", 40),
+    "ambiguous grammar": ("sum(_, [1, +, 1, +, 1, +, 1, +, 1], [])", 14),
+}
 
 Board = tuple[int, ...]
 
@@ -88,7 +100,28 @@ def grid_rows(size: int) -> Iterator[Row]:
     )
 
 
+def proof_row(job: str, goal: str, answers: int) -> Row:
+    """Both sides take the same number of answers, and expand the same nodes to reach them."""
+    kb = KnowledgeBase()
+    kb.consult(PROOFS)
+    ours, theirs = [], []
+    for _ in range(RUNS):
+        start = process_time()
+        with kb.query(goal, strategy="bfs") as found:
+            for _ in range(answers):
+                next(found)
+        ours.append(process_time() - start)
+        command = ["swipl", "-O", "-g", f"report({goal}, {answers})", "-t", "halt", PROOFS]
+        seconds, expanded = subprocess.check_output(command, text=True).split()
+        theirs.append(float(seconds))
+        if int(expanded) != found.statistics.expanded:
+            raise AssertionError(f"{job}: {found.statistics.expanded} nodes against {expanded}")
+    return Row(f"bfs proofs, {job}", "swipl -O queue", min(ours), min(theirs))
+
+
 def rows() -> Iterator[Row]:
     puzzle = Problem(START, slides, SOLVED.__eq__, manhattan)
     yield race("A*, 8-puzzle, Python callbacks", "heapq", lambda: solve(puzzle).cost, heapq_astar)
     yield from grid_rows(700)
+    for job, (goal, answers) in GOALS.items():
+        yield proof_row(job, goal, answers)

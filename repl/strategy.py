@@ -47,22 +47,15 @@ def chosen_strategy(options: Namespace) -> Iterator[Any]:
     if not (options.trace or options.tree or options.depth is not None):
         yield options.strategy
         return
-    from logic.search import Event, ProofStrategy, SearchTree, Trace
+    from logic.search import ProofStrategy
+    from logic.search.observers import Watcher
 
-    tree = SearchTree()
-    observers = [Trace(sys.stderr)] * options.trace + [tree] * bool(options.tree)
-
-    def observe(event: Event) -> None:
-        for observer in observers:
-            observer(event)
-
+    watcher = Watcher(sys.stderr if options.trace else None, options.tree)
+    observer = watcher if options.trace or options.tree else None
     try:
-        yield ProofStrategy(
-            options.strategy, depth=options.depth, observer=observe if observers else None
-        )
+        yield ProofStrategy(options.strategy, depth=options.depth, observer=observer)
     finally:
-        if options.tree:
-            tree.diagram().save(options.tree)
+        watcher.finish()
 
 
 def report_cost(options: Namespace, answer: Answer) -> None:

@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from logic.builtins.recursion import is_left_recursive
 from logic.builtins.streams import Streams
 from logic.engine.foreign import BUILTINS
-from logic.engine.program import Program
+from logic.engine.program import Predicate, Program
 from logic.syntax.errors import ReadError
 from logic.syntax.terms import Term, Var, is_compound
 from logic.syntax.writer import write_term
@@ -140,8 +141,28 @@ def _indicator(program: Program, term: Any) -> str:
 def _overflow(program: Program, context: Any) -> str:
     text = f"the stack limit ({program.stack_limit / 2**20:,.4g} MB) was exceeded"
     if is_compound(context, "context", 2) and type(context.args[0]) is not Var:
-        text += f" in {_indicator(program, context.args[0])}, which may recurse without end"
+        text += f" in {_indicator(program, context.args[0])}, which "
+        predicate = _predicate(program, context.args[0])
+        if predicate is None or not is_left_recursive(program, predicate):
+            return text + "may recurse without end"
+        text += (
+            "is left-recursive: its first goal leads back to it. Put a goal that makes "
+            f"progress first, declare ':- table {_indicator(program, context.args[0])}.', "
+            "or search by the strategy bfs or iddfs"
+        )
     return text
+
+
+def _predicate(program: Program, indicator: Any) -> Predicate | None:
+    match indicator:
+        case Term("/", (str(name), int(arity))):
+            module = program.user
+        case Term(":", (str(home), Term("/", (str(name), int(arity))))) if home in program.modules:
+            module = program.modules[home]
+        case _:
+            return None
+    known = (p for p in module.predicates.values() if (p.name, p.arity) == (name, arity))
+    return next(known, None)
 
 
 def _near_names(program: Program, culprit: Any) -> str:
@@ -155,7 +176,7 @@ def _near_names(program: Program, culprit: Any) -> str:
         case _:
             return ""
     own = [p for p in program.predicates if p.is_defined and not (p.file and p.file.is_library)]
-    known = {key: "" for key in [*BUILTINS, *exporters(SYSTEM), *exporters(LIBRARY)]}
+    known = dict.fromkeys([*BUILTINS, *exporters(SYSTEM), *exporters(LIBRARY)], "")
     mine = {(p.name, p.arity): p for p in own if not p.module.is_system}
     for group, cutoff in ((mine, 0.7), (known, 0.85)):
         names = get_close_matches(name, {n for n, _ in group if n[:1] != "$"}, 3, cutoff)

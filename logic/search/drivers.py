@@ -31,8 +31,6 @@ def _sweep(space: Space, frontier: Any) -> Iterator[Node]:
 
 def depth_limited(space: Space, *, depth: int) -> Iterator[Node]:
     """Depth-first, to paths of at most `depth` steps."""
-    if depth < 0:
-        raise ValueError(f"the depth limit must be 0 or more, not {depth}")
     space.configure(SHALLOWEST)
     space.depth_limit = min(depth, space.depth_limit)
     yield from _sweep(space, DepthFirst())

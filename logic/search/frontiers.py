@@ -9,7 +9,7 @@ from typing import Any, Final
 import cython
 
 from logic.search.heap import Heap
-from logic.search.protocol import Frontier
+from logic.search.protocol import Frontier, check_option
 
 # Where a node stands.
 NEW: Final = 0
@@ -237,8 +237,9 @@ class AStar(BestFirst):
     weight: cython.double
 
     def __init__(self, weight: float = 1.0) -> None:
-        if not 0 <= weight < inf:
-            raise ValueError(f"the weight of an estimate must be 0 or more, not {weight}")
+        check_option("weight", weight)
+        if weight == inf:
+            raise ValueError("an infinite weight is the strategy greedy")
         BestFirst.__init__(self, None)
         self.cost_weight = 1
         self.weight = weight
@@ -278,8 +279,7 @@ class Beam:
     informed = True
 
     def __init__(self, width: int) -> None:
-        if width < 1:
-            raise ValueError(f"the width of a beam must be 1 or more, not {width}")
+        check_option("width", width)
         self.width = width
         self._level: deque[Node] = deque()
         self._next: list[Node] = []

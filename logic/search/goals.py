@@ -48,8 +48,8 @@ REST: Final = 4
 FIELDS: Final = 5
 
 UNSEEN: Final = -1  # the barrier of a goal that the program did not write, and that costs nothing
-KEPT_IN_FRONT: Final = 12
-SHELVED_AT_ONCE: Final = 20
+KEPT_IN_FRONT: Final = 8
+SHELVED_AT_ONCE: Final = 8
 
 
 @cython.cfunc

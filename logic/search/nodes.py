@@ -34,7 +34,7 @@ class ProofNode(Node):
     _size: Word  # 0 when it has no image
     _shelf: Shelf | None
     _suspended: Machine | None  # for the remainder of a step, in place of an image
-    _since: Word  # the search's work when that was paused, or 0 if it gave an answer
+    _since: Word  # the search's expansions when that was paused, or 0 if it gave an answer
     _spent: Word  # the calls that it has made since its last answer
 
     def __dealloc__(self) -> None:

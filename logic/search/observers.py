@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable
 from itertools import islice
+from pathlib import Path
 from typing import Any, TextIO
 
-from logic.diagram import Diagram, printable
+from logic.diagram import Diagram, check_target, printable
 from logic.search.frontiers import Node
-from logic.search.protocol import Event
+from logic.search.protocol import Event, Observer
 
 LONGEST_LABEL = 80
 
@@ -69,7 +70,7 @@ class Trace:
         return f"{name} ({cost})" if (cost := price(node)) else name
 
     def _print(self, step: object, kind: str, text: str) -> None:
-        print(f"{step:>4} {kind:<6} {text}", file=self.file or sys.stdout)
+        (self.file or sys.stdout).write(f"{step:>4} {kind:<6} {text}\n")
 
 
 class SearchTree:
@@ -130,3 +131,23 @@ class SearchTree:
 
     def _repr_svg_(self) -> str | None:
         return self.diagram()._repr_svg_()
+
+
+class Watcher:
+    """A trace to a file, a picture to be saved at the `finish`, or both."""
+
+    def __init__(self, trace: TextIO | None, picture: Path | None) -> None:
+        self._picture = picture
+        self._tree = SearchTree()
+        self._observers: list[Observer] = [] if trace is None else [Trace(trace)]
+        if picture is not None:
+            check_target(picture)
+            self._observers.append(self._tree)
+
+    def __call__(self, event: Event) -> None:
+        for observer in self._observers:
+            observer(event)
+
+    def finish(self) -> None:
+        if self._picture is not None:
+            self._tree.diagram().save(self._picture)

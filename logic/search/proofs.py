@@ -23,7 +23,7 @@ from logic.search.frontiers import (
     UniformCost,
     empty_frontier,
 )
-from logic.search.protocol import Observer, Statistics
+from logic.search.protocol import Observer, Statistics, check_option
 from logic.search.resolution import Prover
 from logic.syntax.terms import Term, Var
 from logic.syntax.writer import write_term
@@ -121,8 +121,8 @@ class ProofSearch:
         if isinstance(order, str) and order not in PROOF_STRATEGIES:
             known = ", ".join(PROOF_STRATEGIES)
             raise ValueError(f"unknown strategy {order!r}; the strategies are {known}")
-        if settings.depth is not None and settings.depth < 0:
-            raise ValueError(f"the depth limit must be 0 or more, not {settings.depth}")
+        if settings.depth is not None:
+            check_option("depth", settings.depth)
         self._frontier = empty_frontier(
             PROOF_STRATEGIES[order] if isinstance(order, str) else order
         )

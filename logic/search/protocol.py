@@ -1,8 +1,9 @@
 """What a search asks of a frontier, and what it tells an observer."""
 
 from collections.abc import Callable, Iterable
+from numbers import Integral, Real
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast, runtime_checkable
 
 if TYPE_CHECKING:
     from logic.search.frontiers import Node
@@ -66,3 +67,14 @@ def now() -> float:
     """The clock of time budgets. It stays uncompiled, because Python runs signal handlers on
     entering a Python function: a compiled loop that reads it can be stopped with Ctrl-C."""
     return monotonic()
+
+
+def check_option(name: str, value: Any) -> None:
+    """Refuse a value that cannot be a strategy's `depth`, `width`, `nodes`, `weight` or `bound`."""
+    is_count = name not in ("weight", "bound")
+    least = 1 if name in ("width", "nodes") else 0
+    wanted = f"{name} must be a {'whole ' * is_count}number, {least} or more, not {value!r}"
+    if not isinstance(value, Integral if is_count else Real):
+        raise TypeError(wanted)
+    if not cast(float, value) >= least:
+        raise ValueError(wanted)

@@ -93,7 +93,9 @@ from logic.search.plans import (
 )
 from logic.search.run import Run
 
-LEAST_QUANTUM: Final = 500
+FIRST_QUANTUM: Final = 1000
+LEAST_QUANTUM: Final = 100
+CALLS_A_NODE: Final = 16  # about as long as expanding one takes
 MOST_QUANTUM: Final = 1 << 20
 NODE_BYTES: Final = 200
 GOALS_SHOWN: Final = 8
@@ -438,9 +440,10 @@ class Prover(Run):
     def _run(self, machine: Machine, spent: Word) -> cython.void:
         """Give a step its quantum. One that needs many gets a fair share of the search's work."""
         since: Word = self._parent._since
-        quantum: Word = LEAST_QUANTUM
-        if since:
-            quantum = min(quantum + 4 * (self.expanded - since) // (self._paused + 1), MOST_QUANTUM)
+        quantum: Word = FIRST_QUANTUM
+        if since and self.waiting:
+            share: Word = CALLS_A_NODE * (self.expanded - since) // (self._paused + 1)
+            quantum = min(LEAST_QUANTUM + share, MOST_QUANTUM)
         status: Word = FINISHED
         try:
             before: Word = self.budget.steps

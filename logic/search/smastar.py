@@ -16,8 +16,6 @@ from logic.search.space import Space
 
 def memory_bounded_astar(space: Space, *, nodes: int) -> Iterator[Node]:
     """The cheapest solution whose path fits in `nodes` nodes."""
-    if nodes < 1:
-        raise ValueError(f"SMA* needs room for 1 node or more, not {nodes}")
     return iter(lambda: _Memory(space, nodes).best(), None)
 
 

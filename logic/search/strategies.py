@@ -16,7 +16,7 @@ from logic.search.frontiers import (
     empty_frontier,
 )
 from logic.search.problem import Path, Problem
-from logic.search.protocol import Frontier, Observer, Statistics
+from logic.search.protocol import Frontier, Observer, Statistics, check_option
 from logic.search.run import DEFAULT_MEMORY
 from logic.search.smastar import memory_bounded_astar
 from logic.search.space import Space
@@ -131,5 +131,7 @@ def _check_strategy(strategy: Strategy, options: dict[str, Any]) -> None:
         option, required = OPTIONS.get(strategy, (None, False))
     if required and option not in options:
         raise TypeError(f"the strategy {strategy!r} needs the option {option}=")
-    for name in options.keys() - {option}:
-        raise TypeError(f"the strategy {strategy!r} has no option {name!r}")
+    for name, value in options.items():
+        if name != option:
+            raise TypeError(f"the strategy {strategy!r} has no option {name!r}")
+        check_option(name, value)

@@ -344,13 +344,14 @@ def _character_code(machine: Machine, cell: Cell) -> Cell:
     if is_variable(cell):
         raise instantiation_error()
     text: Any
-    if tag(cell) == LIST and argument(machine.words, cell, 1) == NIL:
-        element: Cell = argument(machine.words, cell, 0)
-        if tag(element) == INTEGER:
-            return element
-        if tag(element) == ATOM and len(machine.symbols.name(element)) == 1:
-            return small(ord(machine.symbols.name(element)))
-        raise type_error("character", to_term(machine, element))
+    if tag(cell) == LIST:
+        code: Cell = argument(machine.words, cell, 0)
+        if tag(code) == ATOM and len(machine.symbols.name(code)) == 1:
+            code = small(ord(machine.symbols.name(code)))
+        if tag(code) != INTEGER or code < 0:
+            raise type_error("character", to_term(machine, code))
+        if argument(machine.words, cell, 1) == NIL:
+            return code
     if kind(cell) == STRING and len(text := machine.symbols.unbox(cell)) == 1:
         return small(ord(text))
     expected: Any = [] if tag(cell) == LIST or kind(cell) == STRING else "evaluable"

@@ -79,7 +79,7 @@ case(shifts, (edge(A), findall(L-R, (member(B, [0, 1, 3, 31, 59, 60, 61, 63, 64,
 case(comparisons, (operand(A), findall(Op, (operand(B), holds(A, B, Op)), _))).
 case(comparisons_with_nan, (X is nan, (holds(X, 1, _) ; holds(X, X, _)))).
 case(bad_operands, (member(A-B, [1-0, 1.5-1, a-1, _-1, 1-f(x)]), member(Op, [//, mod]), catch(whole(A, B, _, Op), error(_, _), true))).
-case(first_fault(E), _ is E) :- member(E, [f(1), f(x), a + b, _ + a, a + _, f(1 / 0)]).
+case(first_fault(E), _ is E) :- member(E, [f(1), f(x), a + b, _ + a, a + _, f(1 / 0), [_|a], [[c]|_], [-1], [a, b]]).
 case(first_fault_in_line, plus(a, b, _, -)).
 case(arguments_keep_their_places, _ is powm(2, 10, 1000) - 7 // 2).
 case(float_overflow, plus(1.0e308, 10, _, *)).

@@ -139,7 +139,7 @@ class Load:
             try:
                 self.expand(term)
             except StackOverflow:
-                self.fault(resource_error("stack_overflow").term, reader.line, reader.column)
+                self.fault(resource_error("stack").term, reader.line, reader.column)
             except GrammarError as fault:
                 self.fault(error(fault.term).term, reader.line, reader.column)
             except PrologError as fault:

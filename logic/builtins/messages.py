@@ -116,7 +116,7 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
             return f"arithmetic: {_words(kind)}"
         case Term("representation_error", (limit,)):
             return f"cannot represent: {_words(limit)}"
-        case Term("resource_error", ("stack_overflow",)):
+        case Term("resource_error", ("stack",)):
             return _overflow(program, context)
         case Term("resource_error", (resource,)):
             return f"out of resources: {_words(resource)}"

@@ -71,7 +71,7 @@ def overflow_error(machine: Machine) -> Any:
     ranked.sort(key=_is_built_in)
     culprit = ranked[0].indicator if ranked else Var()
     context = Term("context", culprit, Term("stack_limit", 8 * machine.max_words))
-    return error(Term("resource_error", "stack_overflow"), context)
+    return error(Term("resource_error", "stack"), context)
 
 
 def _is_built_in(predicate: Any) -> bool:

@@ -13,6 +13,7 @@ import traceback
 from pathlib import Path
 
 DRIVER = Path(__file__).with_name("driver.pl").resolve()
+WARM_UP = "with_output_to(string(_), conformance_case(up, (write(_), length(_, 1))))"
 
 
 def swipl():
@@ -39,7 +40,7 @@ def ours(collect_always=False):
 
     kb = logic.KnowledgeBase()
     kb.consult(DRIVER)
-    kb.holds("catch(length(_, 0), _, true)")  # loads the libraries that every program needs
+    kb.holds(WARM_UP)  # loads the libraries that every program needs
     kb.program.collect_always = collect_always
 
     def run(path, goal):

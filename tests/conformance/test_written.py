@@ -8,11 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.conformance.systems import assert_conforms
+from tests.conformance.systems import COLLECTING, assert_conforms
 
-FILES = sorted(Path(__file__).with_name("cases").glob("*.pl"))
+CASES = Path(__file__).with_name("cases")
+FILES = sorted(CASES.glob("*.pl"))
+OF_THE_MACHINE = ["compilation", "control", "database", "exceptions", "indexing", "solutions"]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_cases_agree_with_swi_prolog(path):
     assert_conforms(path)
+
+
+@pytest.mark.parametrize("name", OF_THE_MACHINE)
+def test_cases_agree_with_a_collection_at_every_call(name):
+    assert_conforms(CASES / f"{name}.pl", COLLECTING)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from logic.automata import constructions
+from logic.automata import constructions, facts
 from logic.automata.errors import AutomatonError
 from logic.automata.graph import NO_SYMBOL, Graph
 from logic.automata.minimal import minimal
@@ -13,6 +13,11 @@ from logic.automata.picture import draw
 from logic.automata.reading import Reader, accepted_words, accepting_run
 from logic.automata.symbols import EMPTY, OTHER, example, in_order
 from logic.diagram import Diagram
+from logic.syntax.layout import portray_clause
+from logic.syntax.terms import Term
+
+if TYPE_CHECKING:
+    from logic.api.knowledge_base import KnowledgeBase
 
 Transition = tuple[Any, Any, Any]
 
@@ -80,6 +85,40 @@ class Automaton:
         """Accepts this word alone. State n has read n symbols."""
         transitions = [(n, symbol, n + 1) for n, symbol in enumerate(word)]
         return cls(transitions, 0, [len(transitions)])
+
+    @classmethod
+    def from_facts(
+        cls,
+        kb: "KnowledgeBase",
+        transition: str = "transition",
+        start: str = "start",
+        final: str = "final",
+    ) -> "Automaton":
+        """From the solutions of the predicates so named, of arity 3, 1 and 1."""
+
+        def solutions(name: str, arity: int) -> list[Any]:
+            goal = "length(Row, N), Goal =.. [Name|Row], call(Goal)"
+            rows = []
+            for answer in kb.query(f"{goal}, term_variables(Row, Free)", Name=name, N=arity):
+                if answer["Free"]:
+                    raise AutomatonError(f"{name}/{arity} has a solution with an unbound variable")
+                rows.append(answer["Row"] if arity > 1 else answer["Row"][0])
+            return rows
+
+        starts = solutions(start, 1)
+        if len(starts) != 1:
+            raise AutomatonError(f"{start}/1 must give one start state, but gives {len(starts)}")
+        parts = solutions(transition, 3), starts[0], solutions(final, 1)
+        return cls(*facts.arguments(*parts, facts.natural))
+
+    def to_facts(
+        self, transition: str = "transition", start: str = "start", final: str = "final"
+    ) -> str:
+        """Prolog source that `from_facts` reads back. Tuples and sets become lists."""
+        declared = [Term("/", start, 1), Term("/", final, 1), Term("/", transition, 3)]
+        declarations = [Term(":-", Term("dynamic", indicator)) for indicator in declared]
+        clauses = facts.facts(self, transition, start, final)
+        return "".join(map(portray_clause, [*declarations, *clauses]))
 
     @cached_property
     def _names(self) -> Sequence[Any]:

@@ -196,6 +196,12 @@ def multifile(machine: Machine, module: Module, specification: Any) -> None:
     _declare(machine, module, specification, "multifile")
 
 
+@builtin("$any_order", MACHINE, MODULE, TERM)
+def any_order(machine: Machine, module: Module, specification: Any) -> None:
+    """Declares that a strategy may take apart these library predicates, which have no cut."""
+    _declare(machine, module, specification, "any_order")
+
+
 @builtin("meta_predicate", MACHINE, MODULE, TERM)
 def meta_predicate(machine: Machine, module: Module, specification: Any) -> None:
     """Declares which arguments are goals (0 to 9, ^, //) or otherwise belong to a module (:)."""

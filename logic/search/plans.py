@@ -91,7 +91,8 @@ class Planner:
             plan.action = ONE_STEP
         elif predicate.file is not None and predicate.file.is_library:
             if predicate not in self.purity:
-                self.purity[predicate] = _is_pure(program, predicate)
+                is_declared = "any_order" in predicate.properties
+                self.purity[predicate] = is_declared or _is_pure(program, predicate)
             plan.action = BY_CLAUSES if self.purity[predicate] else ONE_STEP
         elif honours_cut or not self._has_cut(program, predicate):
             plan.action = BY_CLAUSES

@@ -120,14 +120,6 @@ def _canonical_text(machine: Machine, term: Cell) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-@builtin("term_hash", MACHINE, CELL, OUT)
-def term_hash(machine: Machine, term: Cell) -> Any:
-    """Hash is a 24-bit hash of Term, or stays unbound if Term is not ground."""
-    if first_variable(machine, term) != NO_CELL:
-        return ...
-    return crc32(_canonical_text(machine, term)) & 0xFFFFFF
-
-
 @builtin("variant_sha1", MACHINE, CELL, OUT)
 def variant_sha1(machine: Machine, term: Cell) -> str:
     """Hash is an atom that is the same for all variants of Term."""
@@ -157,6 +149,7 @@ def numbervars_with(machine: Machine, term: Cell, start: Any, options: list[Any]
         occurrences: list[Any] = []
         survey(to_term(machine, term), occurrences)
         counts = Counter([machine.imported[v] for v in occurrences if v in machine.imported])
+    has_counts: cython.bint = bool(counts)
     i: Word
     for i in range(variables.size):
         variable: Cell = variables.words[i]
@@ -164,14 +157,15 @@ def numbervars_with(machine: Machine, term: Cell, start: Any, options: list[Any]
             continue
         if tag(variable) == ATTRIBUTED and chosen.get("attvar") != "bind":
             raise error(Term("type_error", "free_of_attvar", to_term(machine, term)))
-        is_singleton: cython.bint = counts.get(variable) == 1
+        is_singleton: cython.bint = has_counts and counts.get(variable) == 1
         number: Cell = machine.symbols.atom("_") if is_singleton else number_cell(machine, start)
         name: Cell = machine.new_compound(key)
         machine.words[first_argument(name)] = number
         waking: Word = machine.wake_from
         bind(machine, machine.words, variable, name)
         machine.wake_from = waking
-        start += not is_singleton
+        if not is_singleton:
+            start += 1
     return start
 
 

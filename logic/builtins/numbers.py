@@ -22,7 +22,7 @@ from logic.engine.cells import (
 )
 from logic.engine.convert import number_cell, to_term
 from logic.engine.errors import domain_error, evaluation_error, instantiation_error, type_error
-from logic.engine.foreign import CELL, MACHINE, NUMBER, OUT, TERM, builtin, maybe
+from logic.engine.foreign import CELL, HELD, MACHINE, NUMBER, OUT, TERM, builtin, held, maybe
 from logic.engine.foreign import INTEGER as AN_INTEGER
 from logic.engine.functions.numbers import ArithmeticContext, gmp, nearest_float, zero_divisor
 from logic.engine.machine import Machine
@@ -58,9 +58,11 @@ def _unify_sum(machine: Machine, result: Cell, left: Cell, sign: Word, right: Ce
     return unify(machine, result, number_cell(machine, value))
 
 
-@builtin("succ", MACHINE, CELL, CELL)
-def successor(machine: Machine, before: Cell, after: Cell) -> bool:
+@builtin("succ", MACHINE, HELD, HELD)
+def successor(machine: Machine) -> bool:
     """After is one more than the natural number Before. Either may be unbound."""
+    before: Cell = held(machine, 0)
+    after: Cell = held(machine, 1)
     _check_natural(machine, before)
     _check_natural(machine, after)
     if is_variable(before):
@@ -68,9 +70,12 @@ def successor(machine: Machine, before: Cell, after: Cell) -> bool:
     return _unify_sum(machine, after, before, 1, small(1))
 
 
-@builtin("plus", MACHINE, CELL, CELL, CELL)
-def plus(machine: Machine, left: Cell, right: Cell, total: Cell) -> bool:
+@builtin("plus", MACHINE, HELD, HELD, HELD)
+def plus(machine: Machine) -> bool:
     """Total is the sum of the integers Left and Right. Any one may be unbound."""
+    left: Cell = held(machine, 0)
+    right: Cell = held(machine, 1)
+    total: Cell = held(machine, 2)
     _check_integer(machine, left)
     _check_integer(machine, right)
     _check_integer(machine, total)

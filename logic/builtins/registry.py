@@ -21,6 +21,7 @@ TOPICS = (
     "grammar_rules",
     "lazy_lists",
     "listing",
+    "hashing",
     "lists",
     "matching",
     "modules",

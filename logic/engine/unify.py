@@ -252,7 +252,7 @@ def _compare_leaves(heap: Heap, left: Cell, right: Cell) -> Word:
     if rank != _rank(right):
         return -1 if rank < _rank(right) else 1
     if rank == ATOM_RANK:
-        return -1 if heap.symbols.name(left) < heap.symbols.name(right) else 1
+        return -1 if _precedes(heap.symbols.name(left), heap.symbols.name(right)) else 1
     if rank == NUMBER_RANK:
         return _compare_numbers(heap, left, right)
     if rank == STRING_RANK:
@@ -264,6 +264,18 @@ def _compare_leaves(heap: Heap, left: Cell, right: Cell) -> Word:
     else:
         return -1 if left < right else 1
     return -1 if a < b else 0 if a == b else 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _precedes(left: str, right: str) -> cython.bint:
+    """`left < right`, which for short names costs less than Python's call."""
+    i: Word
+    for i in range(min(len(left), len(right))):
+        if ord(left[i]) != ord(right[i]):
+            return ord(left[i]) < ord(right[i])
+    return len(left) < len(right)
 
 
 @cython.cfunc

@@ -3,7 +3,8 @@
 % A script declares its options with opt_type(Flag, Name, Type), and may describe them with
 % opt_help(Name, Text) and opt_meta(Name, Placeholder). The types are boolean, boolean(Value),
 % integer, nonneg, natural, number, float, between(Low, High), atom, oneof(Atoms), string, term,
-% file, file(Access), directory, and alternatives joined by `|`.
+% file, file(Access), directory, and alternatives joined by `|`. The setting
+% options_after_arguments(false) ends the options at the first positional argument.
 
 :- module(main,
           [argv_options/3, argv_options/4, argv_usage/1, cli_parse_debug_options/2, main/0]).
@@ -23,13 +24,13 @@ main :-
 %! argv_options(:Arguments, -Positional, -Options) is det.
 %  Splits Arguments into Positional ones and Options; a bad option ends the program with status 1.
 argv_options(Arguments, Positional, Options) :-
-    argv_options(Arguments, Positional, Options, []).
+    argv_options(Arguments, Positional, Options, [on_error(halt(1))]).
 
 %! argv_options(:Arguments, -Positional, -Options, +Settings) is det.
-%  As argv_options/3, with on_error(halt(Status)|error) and options_after_arguments(Bool).
+%  As argv_options/3, but raises errors unless on_error(halt(Status)) is among the Settings.
 argv_options(Qualified, Positional, Options, Settings) :-
     strip_module(Qualified, Module, Arguments),
-    option(on_error(OnError), Settings, halt(1)),
+    option(on_error(OnError), Settings, error),
     option(options_after_arguments(Mixed), Settings, true),
     (   declared(Module, opt_type(_, _, _))
     ->  Error = error(opt_error(_), _),

@@ -40,13 +40,8 @@ add_nb_set(Key, Set, New) :-
 has_variant([Member|Members], Key) :- ( Member =@= Key -> true ; has_variant(Members, Key) ).
 
 slot(Key, Capacity, Slot) :-
-    term_hash(Key, Hash),
-    (   nonvar(Hash)
-    ->  Slot is Hash mod Capacity + 1
-    ;   copy_term_nat(Key, Copy),
-        numbervars(Copy, 0, _),
-        slot(Copy, Capacity, Slot)
-    ).
+    '$shape_hash'(Key, Hash),
+    Slot is Hash mod Capacity + 1.
 
 grow(Set, Capacity) :-
     Larger is Capacity * 4,

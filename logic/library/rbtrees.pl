@@ -27,7 +27,8 @@ rb_empty(Tree) :- rb_new(Tree).
 root(Tree, Nil, Root, Call) :-
     (   nonvar(Tree), Tree = t(Nil, Root)
     ->  true
-    ;   existence_error(matching_rule, rbtrees:Call)
+    ;   functor(Call, Name, Arity),
+        throw(error(existence_error(matching_rule, rbtrees:Call), context(rbtrees:Name/Arity, _)))
     ).
 
 % Takes a node apart, and fails for a leaf.
@@ -201,6 +202,7 @@ rb_apply(Tree0, Key, Goal, Tree) :-
 %! rb_partial_map(+Tree0, +Keys, :Goal, -Tree) is nondet.
 %  As rb_apply/4 for each of Keys, an ordered set of keys in Tree0.
 rb_partial_map(Tree0, Keys, Goal, Tree) :-
+    root(Tree0, _, _, rb_partial_map(Tree0, Keys, Goal, Tree)),
     is_ordset(Keys),
     foldl(apply_at(Goal), Keys, Tree0, Tree).
 
@@ -215,6 +217,7 @@ list_to_rbtree(Pairs, Tree) :-
 %! ord_list_to_rbtree(+Pairs, -Tree) is det.
 %  Tree holds the Key-Value Pairs, whose keys should ascend strictly.
 ord_list_to_rbtree(Pairs, t(Nil, Root)) :-
+    must_be(list, Pairs),
     rb_new(t(Nil, _)),
     length(Pairs, Count),
     Levels is max(1, msb(max(1, Count))),

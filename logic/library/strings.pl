@@ -25,7 +25,7 @@ joined(Parts, String) :-
 %  Indented is Text with Prefix before each line that is not blank.
 indent_lines(Prefix, Text, Indented) :- indent_lines(has_text, Prefix, Text, Indented).
 
-has_text(Line) :- \+ split_string(Line, "", " \t", [""]).
+has_text(Line) :- string_codes(Line, Codes), leading(Codes, ` \t`, _, text).
 
 %! indent_lines(:Filter, +Prefix, +Text, -Indented) is det.
 %  Indented is Text with Prefix before each line that passes Filter.
@@ -46,21 +46,25 @@ dedent_lines(Text, Dedented, Options) :-
     string_codes(Chars, Blank),
     split_string(Text, "\n", "", Lines),
     maplist(margin(Blank), Lines, Parts),
-    findall(Margin, member(Margin-[_|_], Parts), Margins),
-    (   Margins = [First|Others]
-    ->  shared_width(Tab, First, Others, Width),
-        maplist(dedented(Tab, Width), Parts, Results),
-        joined(Results, Dedented)
-    ;   same_length(Lines, Results),
-        maplist(=(""), Results),
-        joined(Results, Dedented)
-    ).
+    findall(Margin, member(line(_, Margin, text), Parts), All),
+    (   sort(All, [First|Others])
+    ->  shared_width(Tab, First, Others, Width)
+    ;   Width = inf
+    ),
+    maplist(dedented(Tab, Width), Parts, Results),
+    joined(Results, Dedented).
 
-margin(Blank, Line, Margin-Rest) :-
+margin(Blank, Line, line(Line, Margin, Content)) :-
     string_codes(Line, Codes),
-    append(Margin, Rest, Codes),
-    \+ ( Rest = [Code|_], memberchk(Code, Blank) ),
-    !.
+    leading(Codes, Blank, Margin, Content).
+
+leading([], _, [], blank).
+leading([Code|Codes], Blank, Margin, Content) :-
+    (   memberchk(Code, Blank)
+    ->  Margin = [Code|More],
+        leading(Codes, Blank, More, Content)
+    ;   Margin = [], Content = text
+    ).
 
 % With a tab width margins are measured in columns; without one they must match exactly.
 shared_width(Tab, First, Others, Width) :-
@@ -78,16 +82,21 @@ advance(Tab, Code, Column0, Column) :-
 common_prefix([Code|Xs], [Code|Ys], [Code|Shared]) :- !, common_prefix(Xs, Ys, Shared).
 common_prefix(_, _, []).
 
-dedented(Tab, Width, Margin-Rest, Line) :-
-    skip_columns(Margin, Tab, 0, Width, Overshoot, Kept),
-    format(string(Line), "~*c~s~s", [Overshoot, 0'\s, Kept, Rest]).
+dedented(Tab, Width, line(Line, Margin, _), Result) :-
+    skip_columns(Margin, Tab, Width, 0, Column, 0, Skipped),
+    ( Skipped =:= 0 -> Rest = Line ; sub_string(Line, Skipped, _, 0, Rest) ),
+    (   Column > Width
+    ->  Overshoot is Column - Width,
+        format(string(Result), "~*c~s", [Overshoot, 0'\s, Rest])
+    ;   Result = Rest
+    ).
 
-skip_columns(Margin, Tab, Column, Width, Overshoot, Kept) :-
-    (   Column < Width, Margin = [Code|Codes]
-    ->  advance(Tab, Code, Column, Next),
-        skip_columns(Codes, Tab, Next, Width, Overshoot, Kept)
-    ;   Overshoot is max(0, Column - Width),
-        Kept = Margin
+skip_columns(Margin, Tab, Width, Column0, Column, Skipped0, Skipped) :-
+    (   Column0 < Width, Margin = [Code|Codes]
+    ->  advance(Tab, Code, Column0, Column1),
+        Skipped1 is Skipped0 + 1,
+        skip_columns(Codes, Tab, Width, Column1, Column, Skipped1, Skipped)
+    ;   Column = Column0, Skipped = Skipped0
     ).
 
 %! interpolate_string(:Template, -String, +Bindings, +Options) is det.

@@ -78,11 +78,16 @@ add_edges(Graph0, Edges, Graph) :-
 del_vertices(Graph0, Vertices, Graph) :-
     vertices_edges_to_ugraph(Vertices, [], Entries),
     ord_list_to_assoc(Entries, Gone),
-    convlist(surviving(Gone), Graph0, Graph).
+    surviving(Graph0, Gone, Graph).
 
-surviving(Gone, Vertex-Targets0, Vertex-Targets) :-
-    \+ has_key(Gone, Vertex),
-    exclude(has_key(Gone), Targets0, Targets).
+surviving([], _, []).
+surviving([Vertex-Targets0|Graph0], Gone, Graph) :-
+    (   get_assoc(Vertex, Gone, _)
+    ->  Graph = Rest
+    ;   Graph = [Vertex-Targets|Rest],
+        exclude(has_key(Gone), Targets0, Targets)
+    ),
+    surviving(Graph0, Gone, Rest).
 
 has_key(Assoc, Key) :- get_assoc(Key, Assoc, _).
 

@@ -100,10 +100,11 @@ def _closure(program: Program, goal: Goal, shared: list[Var], copied: list[Var])
     )
     if copied:
         copies = [Var() for _ in copied]
-        all_atomic: Any = "true"
+        all_ground: Any = "true"
         for variable in copied:
-            all_atomic = Term(",", Term("atomic", variable), all_atomic)
-        as_it_is = Term("->", all_atomic, _goal(name, [*shared, *copied, *arguments]))
+            quickly = Term("->", Term("atomic", variable), "true")
+            all_ground = Term(",", Term(";", quickly, Term("ground", variable)), all_ground)
+        as_it_is = Term("->", all_ground, _goal(name, [*shared, *copied, *arguments]))
         copy = Term("copy_term_nat", Term("v", *shared, *copied), Term("v", *shared, *copies))
         on_a_copy = Term(",", copy, _goal(name, [*shared, *copies, *arguments]))
         name = _define(program, [*shared, *copied, *arguments], Term(";", as_it_is, on_a_copy))

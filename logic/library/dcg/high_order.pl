@@ -17,15 +17,27 @@ repeated([], _) --> [].
 %! sequence(:Element, :Separator, ?List)// is nondet.
 %  Element for each member of List, with Separator between; a separator needs an element after it.
 sequence(Element, Separator, List) -->
+    { prepared(Separator, Gap) },
     (   { List = [X|Xs] }, call(Element, X)
-    *-> ( { Xs = [_|_] }, Separator -> !, separated(Xs, Element, Separator) ; { Xs = [] } )
+    *-> ( { Xs = [_|_] }, call(Gap) -> !, separated(Xs, Element, Gap) ; { Xs = [] } )
     ;   { List = [] }
     ).
 
 % A separator commits to the element before it.
-separated([X|Xs], Element, Separator) -->
+separated([X|Xs], Element, Gap) -->
     call(Element, X),
-    ( { Xs = [_|_] }, Separator -> !, separated(Xs, Element, Separator) ; { Xs = [] } ).
+    ( { Xs = [_|_] }, call(Gap) -> !, separated(Xs, Element, Gap) ; { Xs = [] } ).
+
+% Spares a literal from being translated at each use.
+prepared(Body, Closure) :-
+    strip_module(Body, _, Plain),
+    (   is_list(Plain) -> Closure = terminals(Plain)
+    ;   string(Plain) -> string_codes(Plain, Codes), Closure = terminals(Codes)
+    ;   Closure = phrase(Body)
+    ).
+
+terminals([]) --> [].
+terminals([Token|Tokens]) --> [Token], terminals(Tokens).
 
 %! sequence(:Start, :Element, :Separator, :End, ?List)// is semidet.
 %  As sequence//3, between Start and End.

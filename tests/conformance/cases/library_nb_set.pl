@@ -10,3 +10,8 @@ case(elements_come_in_order,
      findall(K, (empty_nb_set(S), forall(between(1, 300, I),
       (J is I * 7 mod 200, add_nb_set(J, S))), gen_nb_set(S, K)), _)).
 case(a_set_is_needed, add_nb_set(a, foo)).
+case(equal_terms_of_every_kind_are_found_again,
+     findall(N, (empty_nb_set(S), forall((between(1, 2, _),
+      B is 10**30, F is 1/3.0, R is 1 rdiv 3, string_concat(a, b, T),
+      member(X, [B, F, R, T, ab, -7, [], g(), [a, "s"]])), add_nb_set(X, S)),
+      size_nb_set(S, N)), _)).

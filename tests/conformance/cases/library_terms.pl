@@ -21,3 +21,5 @@ case(repeats_are_factored,
      term_factorized(f(g(a), g(a), h(g(a)), h(g(a)), k(z(1)), k(z(1)), b, b), _, _)).
 case(sizes, (member(T, [a, f(_, 1.0), f(a, "abc", [1]), "a longer string"]), term_size(T, _))).
 case(a_shared_term_counts_once, (X = g(a), term_size(f(X, X), _))).
+case(a_cyclic_term_has_a_hash,
+     \+ \+ (X = f(X), Y = f(f(Y)), term_hash(X, A), term_hash(Y, B), integer(A), integer(B))).

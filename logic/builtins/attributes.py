@@ -11,19 +11,17 @@ import cython
 
 from logic.engine.cells import (
     ATOM,
+    ATTRIBUTE,
     ATTRIBUTED,
     CONS,
     NIL,
     NO_CELL,
     REFERENCE,
-    STRUCTURE,
     TRUE,
     Cell,
     argument,
     deref,
     first_argument,
-    functor,
-    functor_arity,
     has_functor,
     is_variable,
     pointer,
@@ -73,13 +71,6 @@ def _note(machine: Machine, variable: Cell) -> Word:
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(-1, check=False)
-def _att(machine: Machine) -> Cell:
-    return functor(machine.symbols.atom("att"), 3)
-
-
-@cython.cfunc
-@cython.inline
 @cython.exceptval(check=False)
 def _chain(machine: Machine, variable: Cell) -> Cell:
     if tag(variable) != ATTRIBUTED:
@@ -116,7 +107,7 @@ def _set_chain(machine: Machine, variable: Cell, chain: Cell) -> Word:
 @cython.inline
 @cython.exceptval(-1, check=False)
 def _link(machine: Machine, owner: Cell, value: Cell, more: Cell) -> Cell:
-    link: Cell = machine.new_compound(_att(machine))
+    link: Cell = machine.new_compound(ATTRIBUTE)
     machine.words[first_argument(link) + OWNER] = owner
     machine.words[first_argument(link) + VALUE] = value
     machine.words[first_argument(link) + MORE] = more
@@ -131,9 +122,7 @@ def _find(machine: Machine, variable: Cell, owner: Cell) -> Cell:
         raise type_error("atom", to_term(machine, owner))
     machine.scratch.size = 0
     link: Cell = _chain(machine, variable)
-    while tag(link) == STRUCTURE and machine.scratch.size < machine.top:
-        if functor_arity(machine.words[target(link)]) <= MORE:
-            break
+    while has_functor(machine.words, link, ATTRIBUTE) and machine.scratch.size < machine.top:
         if argument(machine.words, link, OWNER) == owner:
             return link
         machine.scratch.push(link)
@@ -188,7 +177,7 @@ def get_attrs(machine: Machine, variable: Cell) -> int | None:
 @builtin("put_attrs", MACHINE, CELL, CELL)
 def put_attrs(machine: Machine, variable: Cell, chain: Cell) -> None:
     """Replaces all of Variable's attributes."""
-    if chain != NIL and not has_functor(machine.words, chain, _att(machine)):
+    if chain != NIL and not has_functor(machine.words, chain, ATTRIBUTE):
         raise type_error("attributes", to_term(machine, chain))
     _set_chain(machine, variable, chain)
 

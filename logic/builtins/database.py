@@ -6,10 +6,12 @@ import cython
 
 from logic.builtins.definitions import check_may_define, head_key, modifiable
 from logic.engine.cells import (
+    CONJUNCTION,
     NIL,
     OPAQUE,
     QUALIFIED,
     RULE,
+    SINGLE_SIDED,
     TRUE,
     Cell,
     argument,
@@ -26,6 +28,7 @@ from logic.engine.clauses import (
     reference_to,
     to_body,
 )
+from logic.engine.compiler import single_sided
 from logic.engine.control import strip_module
 from logic.engine.convert import to_cell, to_term
 from logic.engine.cursors import INSPECT, RETRACT, open_cursor
@@ -54,11 +57,19 @@ class ClauseParts:
     key: Cell
     module: Module
     body_module: Module
+    is_single_sided: cython.bint
 
     @cython.ccall
     def add_to(
         self, machine: Machine, predicate: Predicate, at_front: bool, position: Word
     ) -> Word:
+        if self.is_single_sided != (single_sided.PROPERTY in predicate.properties):
+            if machine.program.clause_count(predicate):
+                raise permission_error(
+                    "define" if position else "assert", "procedure", predicate.indicator
+                )
+            predicate.properties ^= {single_sided.PROPERTY}
+            machine.program.unlink(predicate)
         body: Cell = self.body
         if body != TRUE:
             body = to_body(machine, body)
@@ -73,12 +84,26 @@ def clause_parts(machine: Machine, clause: Cell, module: Module) -> ClauseParts:
     parts.head = strip_module(machine, clause, module.record)
     parts.body = TRUE
     parts.body_module = machine.program.module_at(machine.context)
+    parts.is_single_sided = has_functor(machine.words, parts.head, SINGLE_SIDED)
+    if parts.is_single_sided:
+        parts.head = _as_clause(machine, parts.head)
     if has_functor(machine.words, parts.head, RULE):
         parts.body = argument(machine.words, parts.head, 1)
         parts.head = strip_module(machine, argument(machine.words, parts.head, 0), machine.context)
     parts.module = machine.program.module_at(machine.context)
     parts.key = head_key(machine, parts.head)
     return parts
+
+
+@cython.cfunc
+def _as_clause(machine: Machine, rule: Cell) -> Cell:
+    head: Cell = argument(machine.words, rule, 0)
+    guard = None
+    if has_functor(machine.words, head, CONJUNCTION):
+        guard = to_term(machine, argument(machine.words, head, 1))
+        head = argument(machine.words, head, 0)
+    body = single_sided.stored_body(guard, to_term(machine, argument(machine.words, rule, 1)))
+    return machine.new_pair(RULE, head, to_cell(machine, body))
 
 
 @cython.cfunc
@@ -148,6 +173,8 @@ def retract(machine: Machine, module: Module, clause: Cell) -> bool:
         return False
     if not predicate.is_dynamic:
         raise permission_error("modify", "static_procedure", predicate.indicator)
+    if parts.is_single_sided and single_sided.PROPERTY not in predicate.properties:
+        return False
     _search(machine, predicate, parts.head, parts.body, NIL, RETRACT)
     return True
 

@@ -33,7 +33,7 @@ _CHOICES = {
     "unknown": ("error", "fail", "warning"),
     "double_quotes": ("string", "codes", "chars", "atom"),
     "back_quotes": QUOTING,
-    "occurs_check": ("false", "true"),
+    "occurs_check": ("false", "true", "error"),
     "char_conversion": ("false", "true"),
     "debug": ("false", "true"),
     "optimise": ("false", "true"),
@@ -94,9 +94,9 @@ def set_prolog_flag(machine: Machine, module: Module, name: str, value: Any) -> 
 
 def _apply(program: Program, name: str, value: Any) -> None:
     """Pass a flag on to the part of the engine that acts on it."""
-    if name == "occurs_check" and program.occurs_check != (value == "true"):
+    if name == "occurs_check" and program.occurs_check != _CHOICES[name].index(value):
         for holder in [program, *program.machines]:
-            holder.occurs_check = value == "true"
+            holder.occurs_check = _CHOICES[name].index(value)
         forget_code(program)
     elif name in ("prefer_rationals", "iso"):
         setattr(program.state(ArithmeticContext), name, value == "true")

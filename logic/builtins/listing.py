@@ -13,6 +13,7 @@ from logic.builtins.streams import Stream
 from logic.builtins.term_options import TermOptions
 from logic.builtins.term_output import ALL_SWITCHES, portray_hook
 from logic.engine.clauses import clauses_of, decode, position_of
+from logic.engine.compiler import single_sided
 from logic.engine.errors import existence_error, indicator, type_error
 from logic.engine.foreign import ITEMS, MACHINE, MODULE, TERM, builtin
 from logic.engine.layout import MAX_PREDICATE_ARITY
@@ -181,6 +182,8 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
         if is_head and solve_once(program, module, Term("=", pattern, head), [], None) is None:
             continue
         clause = head if type(body) is str and body == "true" else Term(":-", head, body)
+        if single_sided.PROPERTY in predicate.properties:
+            clause = single_sided.as_rule(head, body)
         given = names.of(clause, module, *position) if names else {}
         yield _laid_out(machine, module, clause, variable_names=given)
     yield "\n"

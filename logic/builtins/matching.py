@@ -1,4 +1,4 @@
-"""Unification's relatives: the occurs check, subsumption, variants, hashing and naming variables."""
+"""Unification's relatives: the occurs check, subsumption, variants, hashes and numbering."""
 
 from collections import Counter
 from typing import Any
@@ -21,7 +21,7 @@ from logic.engine.compiler.goals import survey
 from logic.engine.convert import functor_cell, number_cell, to_term
 from logic.engine.errors import error
 from logic.engine.foreign import CELL, INTEGER, ITEMS, MACHINE, OUT, builtin
-from logic.engine.heap import bind
+from logic.engine.heap import CYCLES_FAIL, bind
 from logic.engine.images import duplicate
 from logic.engine.machine import Machine
 from logic.engine.unify import compare, unify
@@ -34,12 +34,18 @@ from logic.syntax.writer import write_term
 @builtin("unify_with_occurs_check", MACHINE, CELL, CELL)
 def unify_with_occurs_check(machine: Machine, left: Cell, right: Cell) -> bool:
     """Unifies two terms unless that would make a cyclic term."""
-    before: cython.bint = machine.occurs_check
-    machine.occurs_check = True
+    before: Word = machine.occurs_check
+    machine.occurs_check = CYCLES_FAIL
     try:
         return unify(machine, left, right)
     finally:
         machine.occurs_check = before
+
+
+@builtin("$unify", MACHINE, CELL, CELL)
+def unify_by_flag(machine: Machine, left: Cell, right: Cell) -> bool:
+    """What unification compiles to while the flag occurs_check is not false."""
+    return unify(machine, left, right)
 
 
 @builtin("same_term", MACHINE, CELL, CELL)

@@ -70,7 +70,7 @@ def _key(head: Any) -> tuple[Any, Any]:
         return head, head
     if type(head) is not str and type(head) is not Term:
         raise type_error("callable", head)
-    return (head, 0) if type(head) is str else (head.name, len(head.args))
+    return (head.name, len(head.args)) if isinstance(head, Term) else (head, 0)
 
 
 @builtin("current_predicate", MACHINE, MODULE, maybe(TERM), solutions=True)
@@ -161,7 +161,21 @@ def blob(term: Any) -> str | None:
         return "text" if max(term, default="") <= "\xff" else "ucs_text"
     if type(term) is list:
         return None if term else "reserved_symbol"
-    if isinstance(term, (Term, Var, str, Real)) and type(term) is not bool:
+    if type(term) is not bool and isinstance(term, (Term, Var, str, Real)):
         return None
     handle = re.match(r"<(\w+)>\(", repr(term))
     return handle[1] if handle else "python_object"
+
+
+@builtin("$interpretable", MACHINE, MODULE, TERM, OUT, OUT, OUT)
+def interpretable(machine: Machine, context: Module, goal: Any) -> tuple[str, list[Any], str]:
+    """Goal's predicate is in Home and has these meta-argument Modes.
+
+    Kind is `clauses` if running its clauses is all that a call does, or else `opaque`.
+    """
+    module, head = _unqualified(machine.program, context, goal)
+    predicate = find_definition(machine.program, module or context, *_key(head))
+    if predicate is None:
+        return context.name, [], "opaque"
+    is_opaque = predicate.module.is_system or predicate.properties & {"tabled", "ssu"}
+    return predicate.module.name, list(predicate.meta or ()), "opaque" if is_opaque else "clauses"

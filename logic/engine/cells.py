@@ -71,6 +71,10 @@ QUALIFIED: Final = 11 << 32 | BINARY | ATOM
 RULE: Final = 12 << 32 | BINARY | ATOM
 PAIR: Final = 13 << 32 | BINARY | ATOM
 CALL_GOAL: Final = 14 << 32 | UNARY | ATOM
+SINGLE_SIDED: Final = 15 << 32 | BINARY | ATOM
+ATTRIBUTE: Final = 16 << 32 | 3 << ARITY_SHIFT | FUNCTOR_BIT | ATOM
+CAPTURED: Final = 17 << 32 | ATOM
+DELIMITER: Final = 18 << 32 | BINARY | ATOM
 PREDEFINED_ATOMS = {
     NIL: "[]",
     TRUE: "true",
@@ -87,6 +91,10 @@ PREDEFINED_ATOMS = {
     RULE: ":-",
     PAIR: "-",
     CALL_GOAL: "call",
+    SINGLE_SIDED: "=>",
+    ATTRIBUTE: "att",
+    CAPTURED: "$cont",
+    DELIMITER: "$delimiter",
 }
 
 ANY_PAYLOAD: Final = 0x0101010101010101

@@ -36,6 +36,8 @@ from logic.engine.words import Buffer, Word, Words, allocate, release, resize
 MARGIN: Final = 512
 FIRST_CAPACITY: Final = 4 * MARGIN
 SAMPLE_INTERVAL: Final = 256
+CYCLES_FAIL: Final = 1
+CYCLES_RAISE: Final = 2
 
 
 class StackOverflow(Exception):
@@ -58,7 +60,7 @@ class Heap:
     trail: Words
     trail_top: Word
     wake_from: Word  # trail index of the first binding not yet woken, or 0
-    occurs_check: cython.bint
+    occurs_check: Word  # 0, or what making a cycle does: CYCLES_FAIL or CYCLES_RAISE
     work: Buffer  # the explicit stack of whichever walk is running
     scratch: Buffer  # where an image is put together
     countdown: Word
@@ -78,7 +80,8 @@ class Heap:
         self.top = self.trail_top = 1
         self.limit = self.boundary = self.floor = self.wake_from = self.countdown = 0
         self.mutations = self.length = 0
-        self.occurs_check = self.is_sampling = self.repeating = False
+        self.occurs_check = 0
+        self.is_sampling = self.repeating = False
         self.work = Buffer()
         self.scratch = Buffer()
         self.sampled = set()

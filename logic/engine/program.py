@@ -147,7 +147,7 @@ class Program:
     machines: list[Any]  # those in use
     idle: list[Any]
     stack_limit: Word  # bytes
-    occurs_check: cython.bint
+    occurs_check: Word
     collect_always: cython.bint  # a test mode: collect at every call
     sandboxed: cython.bint
     inferences: Word
@@ -169,7 +169,8 @@ class Program:
         self.blocks, self.block_starts, self.retired, self.liveness = {}, [], [], {}
         self.erased, self.references = Buffer(), {}
         self.machines, self.idle = [], []
-        self.occurs_check = self.collect_always = self.sandboxed = False
+        self.occurs_check = 0
+        self.collect_always = self.sandboxed = False
         self.inferences = self.collections = self.sweep_at = 0
         self.states = {}
         self.system = self.add_module("system", None)

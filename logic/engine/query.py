@@ -12,6 +12,7 @@ from logic.engine.convert import forget_variables, to_cell, to_term, to_terms
 from logic.engine.errors import BudgetExceeded, PrologError
 from logic.engine.images import Image
 from logic.engine.layout import HEAP_TOP, SAVED
+from logic.engine.limits import UNLIMITED, Limits, enforce
 from logic.engine.machine import BASE_CHOICE, Machine, acquire, relinquish
 from logic.engine.opcodes import AT_FAIL, THEN_ANSWER
 from logic.engine.program import Module, Program
@@ -21,7 +22,6 @@ from logic.engine.words import Word
 from logic.syntax.terms import compound
 
 REFILL: Final = 20_000  # calls between two looks at the clock
-UNLIMITED: Final = 1 << 62
 CLEANUP_SECONDS = 1.0  # what the cleanup handlers of a query with a budget get when it is closed
 
 
@@ -74,15 +74,24 @@ def start(machine: Machine, goal: Cell, module: Module, answer: Cell) -> None:
 @cython.ccall
 def run_for(machine: Machine, fuel: Word, budget: Budget) -> Word:
     """Advance a machine by at most so many calls, which come out of the budget."""
+    limits: Limits | None = machine.locals.get(Limits)
+    if limits is not None:
+        fuel = limits.enter(fuel)
     machine.fuel = machine.granted = min(fuel, budget.steps)
     machine.budget = budget
     try:
-        return advance(machine)
+        status: Word = advance(machine)
     finally:
         used: Word = machine.granted - machine.fuel
         machine.fuel = machine.granted = 0
         budget.steps -= used
         machine.program.inferences += used
+        limits = machine.locals.get(Limits)
+        if limits is not None:
+            limits.leave(used)
+    if status == PAUSED:
+        enforce(machine)
+    return status
 
 
 @cython.ccall

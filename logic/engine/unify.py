@@ -33,9 +33,12 @@ from logic.engine.cells import (
     tag,
     target,
 )
-from logic.engine.heap import Heap, begin_walk, bind, revisited
+from logic.engine.convert import to_term
+from logic.engine.errors import error
+from logic.engine.heap import CYCLES_RAISE, Heap, begin_walk, bind, revisited
 from logic.engine.walks import occurs
 from logic.engine.words import Buffer, Word, Words
+from logic.syntax.terms import Term
 
 # Outcomes of a comparison as bits, so that a test such as `=<` is a mask.
 IS_LESS: Final = 1
@@ -96,6 +99,8 @@ def unify(heap: Heap, left: Cell, right: Cell) -> cython.bint:
             if not is_variable(left) or (is_variable(right) and _yields(right, left)):
                 left, right = right, left
             if heap.occurs_check and is_compound(right) and occurs(heap, left, right):
+                if heap.occurs_check == CYCLES_RAISE:
+                    raise error(Term("occurs_check", to_term(heap, left), to_term(heap, right)))
                 return False
             bind(heap, words, left, right)
         elif tag(left) != tag(right) or is_word(left):

@@ -5,6 +5,7 @@ from typing import Any, Final
 import cython
 
 from logic.engine.clauses import clauses_of, decode
+from logic.engine.compiler import single_sided
 from logic.engine.compiler.allocation import allocate
 from logic.engine.compiler.assembler import Assembler
 from logic.engine.compiler.generator import ClauseCompiler
@@ -23,16 +24,21 @@ MOST_CLAUSES: Final = 128
 @cython.ccall
 def compile_together(program: Program, predicate: Predicate) -> Word:
     """The address of the predicate's code, or 0 if it is to use a cursor."""
-    if predicate.is_dynamic or not 0 < program.clause_count(predicate) <= MOST_CLAUSES:
+    has_rule: cython.bint = single_sided.PROPERTY in predicate.properties
+    if not has_rule and (
+        predicate.is_dynamic or not 0 < program.clause_count(predicate) <= MOST_CLAUSES
+    ):
         return 0
     clauses = clauses_of(program, predicate)
     clause: Word
-    has_rule: cython.bint = False
     for clause in clauses:
         has_rule = has_rule or program.store.words[clause + CODE_OF] >= NOT_COMPILED
     if len(clauses) > MOST_FACTS and not has_rule:
         return 0
     parsed = [_parse(program, predicate, clause) for clause in clauses]
+    if single_sided.PROPERTY in predicate.properties:
+        terms = single_sided.no_match(predicate.module.name, predicate.name, predicate.arity)
+        parsed.append((terms[:-1], Body(program, predicate.module, terms[-1])))
     outlines = [Outline(program.workspace, head, body.goals) for head, body in parsed]
     assembler: Assembler = Assembler(program)
     selector: Selector = Selector(assembler, predicate.arity, outlines)
@@ -62,6 +68,8 @@ def compile_clause(program: Program, predicate: Predicate, clause: Word) -> Word
 @cython.cfunc
 def _parse(program: Program, predicate: Predicate, clause: Word) -> tuple[Any, Any]:
     terms = decode(program, predicate, clause)
+    if single_sided.PROPERTY in predicate.properties:
+        terms = single_sided.as_clause(terms[:-1], terms[-1])
     body: Body = Body(program, predicate.module, terms[-1])
     if body.has_lambda and not predicate.is_dynamic:
         lift_lambdas(program, terms[:-1], body.calls)

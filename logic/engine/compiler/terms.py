@@ -164,7 +164,7 @@ class TermCompiler:
         if split is None and type(term) is not Var and is_word(to_cell(self.heap, term)):
             self.emit(op.GET_CONSTANT, [here, to_cell(self.heap, term)])
         elif self.program.occurs_check:
-            number = BUILTINS["unify_with_occurs_check", 2].number
+            number = BUILTINS["$unify", 2].number
             pair = [operand(READ_SOURCE, register), self.source(term)]
             self.emit(op.BUILTIN, [before(), number, self.program.system.record, *pair])
         elif split is None or survey(term, []) > LARGE:

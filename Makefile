@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench build oracle clean
+.PHONY: run test test-uncompiled check bench build oracle clean
 
 run: build
 	$(BIN)/logic query kb/family.pl "ancestor(tom, X)"
 
 test: build oracle
 	$(BIN)/pytest -q -n auto
+	$(MAKE) --no-print-directory test-uncompiled
+
+test-uncompiled: .venv/installed oracle
+	$(BIN)/pytest -q -n auto --uncompiled tests/engine
 
 check: build
 	$(BIN)/ruff check .
@@ -22,6 +26,7 @@ bench: build oracle
 # A stale extension module would shadow its edited source, so everything builds first.
 build: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python -m compileall -q logic repl
 
 # The checkout goes on the path directly: `pip install --editable` would compile it all a second time.
 .venv/installed: requirements-dev.txt

@@ -62,6 +62,8 @@ SHORT_CHAIN: Final = 8  # scanning this many clauses is as quick as hashing
 INDEXED_ARGUMENTS: Final = 48
 MAX_DEPTH: Final = 64
 DEPTH_BITS: Final = 7
+PART_MASK: Final = (1 << 48) - 1
+KEY_MASK: Final = (1 << 56) - 1
 NO_INDEX: Final = -1
 PLAN_INDEX: Final = 0
 PLAN_IS_POOR: Final = 1
@@ -162,8 +164,8 @@ def key_of(
 @cython.exceptval(check=False)
 def _combine(key: Word, part: Word) -> Word:
     """A positive small integer cell, so that `reclaim` does not take it for an atom."""
-    spread: Word = (part >> 3 ^ part >> 32 ^ tag(part) << 44) & 0xFFFFFFFFFFFF
-    return small((scatter(key) << 24 ^ key >> 11 ^ spread) & 0xFFFFFFFFFFFFFF)
+    spread: Word = (part >> 3 ^ part >> 32 ^ tag(part) << 44) & PART_MASK
+    return small((scatter(key) << 24 ^ key >> 11 ^ spread) & KEY_MASK)
 
 
 @cython.cfunc

@@ -15,6 +15,7 @@ from logic.engine.reclaim import reclaim
 from logic.engine.words import Buffer, Word
 from logic.syntax.terms import Term, Var
 
+CHEAP_WORDS: Final = 1 << 21  # up to this much more heap is a good trade for fewer collections
 FRAMES_SURVEYED: Final = 1000
 
 
@@ -32,7 +33,7 @@ def make_room(machine: Machine) -> Word:
             used += reclaim(machine) // 8
         if used > machine.max_words - machine.max_words // 8:  # or it would do little but collect
             raise StackOverflow
-        allowance: Word = max(NURSERY, machine.top + used)
+        allowance: Word = max(NURSERY, machine.top + used + min(4 * used, CHEAP_WORDS))
         machine.collect_at = machine.top + min(allowance, machine.max_words - used)
     wanted: Word = max(machine.collect_at, machine.top) + 2 * MARGIN
     if machine.top + 2 * MARGIN > machine.capacity:

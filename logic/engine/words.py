@@ -85,8 +85,11 @@ class Buffer:
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def push(self, word: Word) -> Word:
-        index: Word = self.extend(1)
+        index: Word = self.size
+        if index == self.capacity:
+            self.extend(1)
         self.words[index] = word
+        self.size = index + 1
         return index
 
     @cython.cfunc

@@ -1,0 +1,10 @@
+"""Programs that lean on builtins and libraries."""
+
+from collections.abc import Iterator
+
+from bench.measure import Row
+from bench.prolog import race_folder
+
+
+def rows() -> Iterator[Row]:
+    return race_folder("wide")

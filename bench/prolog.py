@@ -1,6 +1,5 @@
 """Running Prolog programs as whole processes, ours and SWI-Prolog's, and what that took."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,6 +12,12 @@ LOGIC = [str(Path(sys.executable).with_name("logic"))]
 SWIPL = ["swipl", "-O"]
 PROGRAMS = Path(__file__).with_name("programs")
 TIMED = "statistics(cputime,A), {}, statistics(cputime,B), T is B-A, format('~n~6f~n',[T])"
+LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\0", usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
 
 
 class Usage(NamedTuple):
@@ -22,12 +27,11 @@ class Usage(NamedTuple):
 
 
 def run(command: list[str]) -> Usage:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as p:
-        printed = p.stdout.read()
-        _, status, usage = os.wait4(p.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} ended with status {status}")
-    return Usage(printed, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    """A child starts with its parent's peak memory, so a small process stands in between."""
+    launcher = [sys.executable, "-S", "-c", LAUNCHER, *command]
+    done = subprocess.run(launcher, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True)
+    printed, _, figures = done.stdout.decode().rpartition("\0")
+    return Usage(printed, *map(float, figures.split()))
 
 
 def prove(system: list[str], goal: str, *files: Path) -> Usage:

@@ -46,12 +46,12 @@ HANDLER_CELLS: Final = 4
 _GRAMMAR_CONSTRUCTS = {",", ";", "|", "->", "*->", "\\+", "{}", "!", ":", "[|]", "call"}
 
 
-@builtin("throw", MACHINE, CELL, control=True)
-def throw_ball(machine: Machine, ball: Cell) -> None:
+@builtin("throw", MACHINE, HELD, control=True)
+def throw_ball(machine: Machine) -> None:
     """Unwinds to the innermost catch/3 whose catcher unifies with a copy of Ball."""
-    if is_variable(ball):
+    if is_variable(held(machine, 0)):
         raise instantiation_error()
-    throw(machine, Image(machine.program.store, machine, ball))
+    throw(machine, Image(machine.program.store, machine, held(machine, 0)))
 
 
 @cython.cfunc
@@ -65,10 +65,11 @@ def _push_handler(machine: Machine, alternative: Word, handler: Cell, outer: Wor
     return numbered(choice, BARRIER)
 
 
-@builtin("$catch", MACHINE, CELL, OUT_CELL, control=True)
-def enter_catch(machine: Machine, catcher: Cell) -> Cell:
-    """Pushes the choice point that throw/1 looks for."""
-    return _push_handler(machine, AT_CATCH, catcher, machine.bag_depth)
+@builtin("$catch", MACHINE, HELD, HELD, control=True)
+def enter_catch(machine: Machine) -> bool:
+    """Pushes Choice, the choice point for Catcher that throw/1 looks for."""
+    choice: Cell = _push_handler(machine, AT_CATCH, held(machine, 0), machine.bag_depth)
+    return unify(machine, held(machine, 1), choice)
 
 
 @builtin("$cleanup", MACHINE, CELL, OUT_CELL, control=True)
@@ -83,20 +84,19 @@ def enter_cleanup(machine: Machine, handler: Cell) -> Cell:
     return choice
 
 
-@builtin("$exit", MACHINE, CELL, OUT_CELL)
-def leave_handler(machine: Machine, barrier: Cell) -> Cell:
-    """Drops a handler's choice point if its goal has left no other, or else marks it as exited."""
-    choice: Word = number_of(barrier)
-    if barrier != numbered(choice, BARRIER):  # it came in a captured continuation
-        return NIL
+@builtin("$exit", MACHINE, HELD, HELD)
+def leave_handler(machine: Machine) -> bool:
+    """Drops a handler's Choice if its goal has left no other, making Ended true; or marks it."""
+    choice: Word = number_of(held(machine, 0))
+    if held(machine, 0) != numbered(choice, BARRIER):  # it came in a captured continuation
+        return True
     if choice != machine.choice:
-        unify(machine, machine.stack[choice + EXITED], TRUE)
-        return NIL
+        return unify(machine, machine.stack[choice + EXITED], TRUE)
     if machine.stack[choice + ALTERNATIVE] == AT_CLEANUP:
         pop_cleanup(machine)
     else:
         machine.choice = machine.stack[choice + PREVIOUS]
-    return TRUE
+    return unify(machine, held(machine, 1), TRUE)
 
 
 @builtin("$body", MACHINE, CELL, OUT_CELL)

@@ -167,7 +167,7 @@ def _search(
 def retract(machine: Machine, module: Module, clause: Cell) -> bool:
     """Erases the first clause that unifies with Clause, and on backtracking the next."""
     parts: ClauseParts = clause_parts(machine, clause, module)
-    predicate: Predicate | None = parts.module.visible(parts.key)
+    predicate: Predicate | None = machine.program.visible(parts.module, parts.key)
     if predicate is None:
         check_may_define(machine.program, parts.module, parts.key)
         return False

@@ -95,7 +95,7 @@ def own(program: Program, module: Module, key: Cell) -> Predicate:
 @cython.ccall
 def modifiable(program: Program, module: Module, key: Cell) -> Predicate:
     """The dynamic predicate that asserting a clause in this module adds to."""
-    predicate: Predicate | None = module.predicates.get(key)
+    predicate: Predicate | None = program.predicate_at(program.predicate_record(module.record, key))
     while predicate is not None and not predicate.is_defined:
         predicate = predicate.imported
     if predicate is None:

@@ -8,6 +8,7 @@ from typing import Any, Final
 import cython
 
 from logic.engine.cells import (
+    ARITY_SHIFT,
     ATOM,
     ATTRIBUTED,
     BARRIER,
@@ -63,8 +64,12 @@ from logic.engine.opcodes import (
     AT_CLEANUP,
     AT_FAIL,
     AT_PROCEED,
+    CACHED_FUNCTOR,
+    CACHED_MODULE,
+    CACHED_PREDICATE,
     THEN_FAIL,
     THEN_RESUME,
+    call_cache_entry,
 )
 from logic.engine.program import Program
 from logic.engine.unify import unify
@@ -117,33 +122,47 @@ def strip_module(machine: Machine, term: Cell, module: Word) -> Cell:
     return term
 
 
+@cython.cfunc
+@cython.inline
+def goal_functor(heap: Words, goal: Cell, extra: Word) -> Cell:
+    """The functor of a goal once it has more arguments, or NO_CELL if it is not callable."""
+    if is_compound(goal):
+        return functor_of(heap, goal) + (extra << ARITY_SHIFT)
+    return functor(goal, extra) if tag(goal) == ATOM else NO_CELL
+
+
+@cython.cfunc
+@cython.inline
+def spread_arguments(stack: Words, heap: Words, goal: Cell, extra: Word) -> cython.void:
+    """Put a goal's arguments in the registers, followed by the `extra` ones from register 1 on."""
+    i: Word
+    if is_compound(goal) and functor_arity(functor_of(heap, goal)):
+        arity: Word = functor_arity(functor_of(heap, goal))
+        for i in range(extra, 0, -1):
+            stack[arity + i - 1] = stack[i]
+        copy_words(stack, 0, heap, first_argument(goal), arity)
+    else:
+        copy_words(stack, 0, stack, 1, extra)
+
+
 @cython.ccall
 @cython.exceptval(-1, check=False)
 def call_goal(machine: Machine, goal: Cell, module: Word, extra: Word) -> Word:
     """Call a goal, adding the `extra` arguments that are in the registers from 1 on."""
     goal = strip_module(machine, goal, module)
     heap: Words = machine.words
-    stack: Words = machine.stack
-    arity: Word = 0
-    key: Cell
-    if is_compound(goal):
-        key = functor_of(heap, goal)
-        if key == QUALIFIED:
-            raise type_error("atom", to_term(machine, argument(heap, goal, 0)))
-        arity = functor_arity(key)
-        key += functor(NO_CELL, extra) - functor(NO_CELL, 0)
-    elif tag(goal) == ATOM:
-        key = functor(goal, extra)
-    else:
+    key: Cell = goal_functor(heap, goal, extra)
+    if has_functor(heap, goal, QUALIFIED):
+        raise type_error("atom", to_term(machine, argument(heap, goal, 0)))
+    if key == NO_CELL:
         raise type_error("callable", to_term(machine, goal))
     record: Word = machine.program.predicate_record(machine.context, key)
-    i: Word
-    if arity == 0:
-        copy_words(stack, 0, stack, 1, extra)
-    else:
-        for i in range(extra, 0, -1):
-            stack[arity + i - 1] = stack[i]
-        copy_words(stack, 0, heap, first_argument(goal), arity)
+    code: Words = machine.program.store.words
+    name: Cell = code[machine.context + MODULE_NAME]
+    cached: Word = call_cache_entry(name, key)
+    code[cached + CACHED_MODULE], code[cached + CACHED_FUNCTOR] = name, key
+    code[cached + CACHED_PREDICATE] = record
+    spread_arguments(machine.stack, heap, goal, extra)
     enter(machine, record)
     return 0
 
@@ -349,3 +368,10 @@ def throw(machine: Machine, ball: Image) -> None:
     machine.choice = BASE_CHOICE
     machine.ball = ball
     machine.instruction = AT_FAIL
+
+
+@cython.ccall
+def throw_error(machine: Machine, error: Any) -> None:
+    """Throw a `PrologError`'s term."""
+    forget_variables(machine)
+    throw(machine, image_of(machine.program, error.term))

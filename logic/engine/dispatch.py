@@ -21,14 +21,17 @@ from logic.engine.cells import (
     LESS,
     LIST,
     NO_CELL,
+    QUALIFIED,
     STRUCTURE,
     Cell,
+    argument,
     deref,
     first_argument,
     functor,
     functor_arity,
     functor_name,
     functor_of,
+    has_functor,
     has_type,
     is_compound,
     is_small,
@@ -42,6 +45,7 @@ from logic.engine.cells import (
     tag,
     target,
 )
+from logic.engine.control import goal_functor, spread_arguments
 from logic.engine.heap import MARGIN, bind, unbound
 from logic.engine.layout import (
     ALTERNATIVE,
@@ -53,19 +57,27 @@ from logic.engine.layout import (
     FUNCTOR,
     LIVE_PLACES,
     LIVE_REGISTERS,
+    MODULE,
+    MODULE_NAME,
     PARENT,
     PREVIOUS,
     RETURN,
     SAVED,
+    STUB,
 )
 from logic.engine.machine import Machine, cut, rewind, write_choice
 from logic.engine.opcodes import (
     AT_DISCARD,
     AT_PROCEED,
+    CACHED_FUNCTOR,
+    CACHED_MODULE,
+    CACHED_PREDICATE,
+    CALL_CACHE,
     FRESH,
     KNOWN,
     SAVED_AT_ONCE,
     SMALL_FUNCTOR,
+    call_cache_entry,
     fetch,
     locate,
     source_place,
@@ -284,6 +296,21 @@ def run(machine: Machine) -> Word:
                 p = code[p + 3]
                 continue
             p = code[p + 4]
+            continue
+        elif opcode == op.META_CALL:
+            a = deref(heap, stack[0])
+            b = code[code[p - STUB + MODULE] + MODULE_NAME]
+            if has_functor(heap, a, QUALIFIED):
+                a, b = argument(heap, a, 1), argument(heap, a, 0)
+            count = functor_arity(code[p - STUB + FUNCTOR]) - 1
+            key: Cell = goal_functor(heap, a, count)
+            i = call_cache_entry(b, key) if tag(b) == ATOM else CALL_CACHE
+            if code[i + CACHED_FUNCTOR] != key or code[i + CACHED_MODULE] != b or key == NO_CELL:
+                break
+            if has_functor(heap, a, QUALIFIED) or code[code[i + CACHED_PREDICATE] + STUB] == opcode:
+                break  # a goal within a goal: it may be cyclic, so the slow way counts it
+            spread_arguments(stack, heap, a, count)
+            p = code[code[i + CACHED_PREDICATE] + ENTRY]
             continue
         elif opcode == op.PROCEED:
             if top > machine.limit:

@@ -2,16 +2,19 @@
 
 from typing import Any
 
-from logic.syntax.terms import Term, Var
+import cython
+
+from logic.syntax.terms import Term, Var, compound
 
 
 class PrologError(Exception):
     """A Prolog exception. `term` is the ball."""
 
+    message = ""
+
     def __init__(self, term: Any) -> None:
-        super().__init__(term)
+        self.args = (term,)
         self.term = term
-        self.message = ""
 
     def __str__(self) -> str:
         return self.message or str(self.term)
@@ -29,19 +32,22 @@ class Halt(Exception):
         self.status = status
 
 
+@cython.ccall
 def error(formal: Any, context: Any = None) -> PrologError:
     """`error(Formal, Context)`. An unbound context is filled in with the builtin that raised it."""
-    return PrologError(Term("error", formal, Var() if context is None else context))
+    return PrologError(compound("error", (formal, Var() if context is None else context)))
 
 
-def indicator(name: str, arity: int) -> Term:
-    return Term("/", name, arity)
+@cython.ccall
+def indicator(name: Any, arity: Any) -> Term:
+    return compound("/", (name, arity))
 
 
-def builtin_context(name: str, arity: int, message: Any = None) -> Term:
+@cython.ccall
+def builtin_context(name: Any, arity: Any, message: Any = None) -> Term:
     """`context(system:Name/Arity, Message)`."""
-    predicate = Term(":", "system", indicator(name, arity))
-    return Term("context", predicate, Var() if message is None else message)
+    predicate = compound(":", ("system", indicator(name, arity)))
+    return compound("context", (predicate, Var() if message is None else message))
 
 
 def instantiation_error() -> PrologError:
@@ -63,21 +69,21 @@ def domain_error(domain: Any, culprit: Any) -> PrologError:
     return error(Term("domain_error", domain, culprit))
 
 
-def existence_error(kind: str, culprit: Any) -> PrologError:
+def existence_error(kind: Any, culprit: Any) -> PrologError:
     return error(Term("existence_error", kind, culprit))
 
 
-def permission_error(action: str, kind: str, culprit: Any) -> PrologError:
+def permission_error(action: Any, kind: Any, culprit: Any) -> PrologError:
     return error(Term("permission_error", action, kind, culprit))
 
 
-def representation_error(limit: str) -> PrologError:
+def representation_error(limit: Any) -> PrologError:
     return error(Term("representation_error", limit))
 
 
-def evaluation_error(kind: str) -> PrologError:
+def evaluation_error(kind: Any) -> PrologError:
     return error(Term("evaluation_error", kind))
 
 
-def resource_error(resource: str) -> PrologError:
+def resource_error(resource: Any) -> PrologError:
     return error(Term("resource_error", resource))

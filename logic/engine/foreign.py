@@ -24,15 +24,16 @@ from logic.engine.cells import (
     kind,
     tag,
 )
+from logic.engine.control import throw_error
 from logic.engine.convert import forget_variables, to_cell, to_term
 from logic.engine.errors import PrologError, builtin_context, instantiation_error, type_error
 from logic.engine.layout import PREVIOUS, SAVED
 from logic.engine.machine import Machine
-from logic.engine.opcodes import AT_NEXT_SOLUTION
+from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
 from logic.engine.words import Buffer, Word
-from logic.syntax.terms import Term, Var, is_compound
+from logic.syntax.terms import Term, Var, compound, is_compound
 
 AS_CELL: Final = 0
 AS_TERM: Final = 1
@@ -170,21 +171,23 @@ def numbered_builtin(number: Word) -> Builtin:
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def call_builtin(machine: Machine, entry: Builtin, module: Word) -> cython.bint:
-    """Run a builtin on `machine.arguments`."""
+def call_builtin(machine: Machine, entry: Builtin, module: Word) -> Word:
+    """Run a builtin on `machine.arguments`. Only if it succeeds is `machine.instruction` kept."""
     machine.fuel -= BUILTIN_FUEL
     machine.granted -= BUILTIN_FUEL - 1
     try:
         result = _invoke(machine, entry, module)
-        if not entry.has_solutions:
-            return _deliver(machine, entry, result)
-        solutions: Solutions = Solutions(entry, result)
-        return solutions.start(machine)
-    except PrologError as error:
-        raise with_context(error, entry.name, entry.arity) from None
-    finally:
-        if machine.imported:
-            forget_variables(machine)
+        if entry.has_solutions:
+            solutions: Solutions = Solutions(entry, result)
+            if not solutions.start(machine):
+                machine.instruction = AT_FAIL
+        elif not _deliver(machine, entry, result):
+            machine.instruction = AT_FAIL
+    except PrologError as error:  # caught here, as each function that it leaves adds to its cost
+        throw_error(machine, with_context(error, entry.name, entry.arity))
+    if machine.imported:
+        forget_variables(machine)
+    return 0
 
 
 @cython.cfunc
@@ -199,7 +202,7 @@ def with_context(error: Any, name: str, arity: Word) -> Any:
     """Name the builtin in an error that does not yet say where it came from."""
     ball = error.term
     if is_compound(ball, "error", 2) and type(ball.args[1]) is Var and ball.args[1].name == "_":
-        error.term = Term("error", ball.args[0], builtin_context(name, arity))
+        error.term = compound("error", (ball.args[0], builtin_context(name, arity)))
     elif is_compound(ball, "error", 2) and is_compound(ball.args[1], "context", 2):
         culprit, message = ball.args[1].args
         if type(culprit) is Var and culprit.name == "_":

@@ -165,7 +165,7 @@ def key_of(
 def _combine(key: Word, part: Word) -> Word:
     """A positive small integer cell, so that `reclaim` does not take it for an atom."""
     spread: Word = (part >> 3 ^ part >> 32 ^ tag(part) << 44) & PART_MASK
-    return small((scatter(key) << 24 ^ key >> 11 ^ spread) & KEY_MASK)
+    return small((scatter(key) << 24 ^ scatter(key) >> 7 ^ key >> 11 ^ spread) & KEY_MASK)
 
 
 @cython.cfunc
@@ -265,7 +265,7 @@ def _plan(program: Program, predicate: Word, bound: Word, depth: Word) -> Word:
 def _estimate(program: Program, predicate: Word, arguments: Word, depth: Word) -> cython.double:
     """How many clauses a call would scan with this index. Keys are counted in a bitmap."""
     store: Words = program.store.words
-    size: Word = 8 * store[predicate + CLAUSE_COUNT] + 8
+    size: Word = 8 * min(store[predicate + CLAUSE_COUNT] + 1, 1 << 27)
     seen: bytearray = bytearray(size // 8)
     keyed: Word = 0
     distinct: Word = 0
@@ -275,7 +275,7 @@ def _estimate(program: Program, predicate: Word, arguments: Word, depth: Word) -
         start: Word = clause + IMAGE
         key: Word = key_of(program, store, start, store, start, arguments, depth)
         if key:
-            bit: Word = scatter(key) % size
+            bit: Word = scatter(key) * size >> 31
             keyed += 1
             distinct += not seen[bit >> 3] >> (bit & 7) & 1
             seen[bit >> 3] |= 1 << (bit & 7)

@@ -28,7 +28,7 @@ def is_primitive(name: str, arity: Word) -> cython.bint:
 @cython.ccall
 def definition(program: Program, module: Module, key: Cell) -> Predicate | None:
     """The definition of a functor that a call in this module runs, or None."""
-    predicate: Predicate | None = module.visible(key)
+    predicate: Predicate | None = program.visible(module, key)
     if predicate is not None:
         return predicate
     name: str = program.symbols.name(key)

@@ -118,11 +118,19 @@ THEN_FAIL: Final = 11
 THEN_RESUME: Final = 13
 NOTHING_LIVE: Final = 14
 ONE_SLOT_LIVE: Final = 17
+# It ends with a cache of the predicates that `call/N` found. A record never moves, so none is stale.
+CALL_CACHE: Final = 21
+CACHED_CALLS: Final = 128
+CACHED_MODULE: Final = 0
+CACHED_FUNCTOR: Final = 1
+CACHED_PREDICATE: Final = 2
+CACHED_SIZE: Final = 3
 KERNEL = [
     *(FAIL, PROCEED, DISCARD, DISCARD, EXHAUSTED, CLEANUP_FAILED, NEXT_CLAUSE, NEXT_SOLUTION),
     *(NOTHING_LIVE, ANSWER, NOTHING_LIVE, FAIL, ONE_SLOT_LIVE, RESUME),
     *(2, 0, 0),
     *(3, 0, 1, -3),
+    *(0,) * CACHED_CALLS * CACHED_SIZE,
 ]
 
 
@@ -151,3 +159,9 @@ def fetch(stack: Words, frame: Word, source: Word) -> Cell:
 def switch_slot(key: Cell, mask: Word) -> Word:
     """Where a SWITCH looks first. Atoms and small integers both come in runs, so this will do."""
     return ((key >> 32) + (key >> 3)) & mask
+
+
+@cython.cfunc
+@cython.inline
+def call_cache_entry(module: Cell, key: Cell) -> Word:
+    return CALL_CACHE + CACHED_SIZE * switch_slot(key + (module >> 29 << 32), CACHED_CALLS - 1)

@@ -246,6 +246,16 @@ class Program:
         return self.predicate_at(self.predicate_record(module.record, functor_cell))
 
     @cython.ccall
+    def visible(self, module: Module, key: Cell) -> Any:
+        """`module.visible(key)`, quicker for what the module defines itself."""
+        value: Word = find(self.store.words, module.record + MODULE_PREDICATES, key)
+        if value:
+            predicate: Predicate = self.predicate_at(self.store.words[value])
+            if predicate.is_defined:
+                return predicate
+        return module.visible(key)
+
+    @cython.ccall
     def predicate_at(self, record: Word) -> Predicate:
         return self.predicates[self.store.words[record + NUMBER]]
 

@@ -18,14 +18,12 @@ from logic.engine.control import (
     clean_up_and_fail,
     clean_up_for_cut,
     enter_system,
-    image_of,
     interrupt,
     qualify,
     resume,
-    throw,
+    throw_error,
     wake,
 )
-from logic.engine.convert import forget_variables
 from logic.engine.cursors import RUN, next_clause, open_cursor
 from logic.engine.dispatch import run
 from logic.engine.errors import PrologError, error, resource_error
@@ -80,13 +78,11 @@ def advance(machine: Machine) -> Word:
         try:
             return _serve(machine)
         except PrologError as raised:
-            ball = raised.term
+            throw_error(machine, raised)
         except StackOverflow:
-            ball = overflow_error(machine).term
+            throw_error(machine, overflow_error(machine))
         except (MemoryError, RecursionError):
-            ball = resource_error("memory").term
-        forget_variables(machine)
-        throw(machine, image_of(machine.program, ball))
+            throw_error(machine, resource_error("memory"))
 
 
 @cython.cfunc
@@ -124,8 +120,9 @@ def _step(machine: Machine) -> Word:
 
     if opcode == op.META_CALL:
         i = functor_arity(code[record + FUNCTOR]) - 1
-        machine.fuel += 1  # only the goal itself counts
         call_goal(machine, machine.stack[0], code[record + MODULE], i)
+        # Only the goal itself counts, unless it is one more `call/N`.
+        machine.fuel += machine.program.store.words[machine.callee + STUB] != op.META_CALL
     elif opcode == op.OPEN_CURSOR:
         open_cursor(machine, p - CURSOR_STUB, RUN)
     elif opcode == op.NEXT_CLAUSE:
@@ -141,10 +138,7 @@ def _step(machine: Machine) -> Word:
             machine.arguments.push(machine.stack[i])
         machine.instruction = AT_PROCEED
         machine.fuel += 1  # the builtin counts itself
-        if not call_builtin(
-            machine, numbered_builtin(code[record + TARGET]), code[record + MODULE]
-        ):
-            machine.instruction = AT_FAIL
+        call_builtin(machine, numbered_builtin(code[record + TARGET]), code[record + MODULE])
     elif opcode == op.NEXT_SOLUTION:
         if next_solution(machine):
             machine.instruction = AT_PROCEED
@@ -210,8 +204,8 @@ def _inline_builtin(machine: Machine, p: Word) -> Word:
     i: Word
     for i in range(entry.arity):
         machine.arguments.push(_take(machine, code[p + 4 + i]))
-    succeeded: cython.bint = call_builtin(machine, entry, code[p + 3])
-    machine.instruction = p + 4 + entry.arity if succeeded else AT_FAIL
+    machine.instruction = p + 4 + entry.arity
+    call_builtin(machine, entry, code[p + 3])
     return 0
 
 
@@ -279,7 +273,8 @@ def _calculate(machine: Machine, p: Word) -> Word:
         a: Cell = b if is_unary(function) else evaluate(machine, left)
         machine.stack[to] = apply(machine, function, a, b)
     except PrologError as raised:
-        raise with_context(raised, "is", 2) from None
+        throw_error(machine, with_context(raised, "is", 2))
+        return 0
     if tag(machine.stack[to]) == FLOAT:  # it will be again: take the form that has floats in line
         machine.program.store.words[p] = op.FUNCTION
     machine.instruction = p + 6

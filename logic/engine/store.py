@@ -18,7 +18,7 @@ EXACT_SIZES: Final = 64  # larger blocks are rounded up to a quarter of a power 
 SIZE_CLASSES: Final = EXACT_SIZES + 4 * 64
 MAX_WORDS: Final = 1 << 31  # an address must fit in a CODE cell
 
-TABLE_MASK: Final = 0
+TABLE_SLOTS: Final = 0
 TABLE_USED: Final = 1
 TABLE_ENTRIES: Final = 2
 ENTRY_SIZE: Final = 3  # the key, then the value
@@ -88,7 +88,7 @@ class Store:
         if found:
             return found
         table: Word = self.words[holder]
-        if not table or 4 * self.words[table + TABLE_USED] >= 3 * self.words[table + TABLE_MASK]:
+        if not table or 4 * self.words[table + TABLE_USED] >= 3 * self.words[table + TABLE_SLOTS]:
             table = self.rebuild(holder, 1)
         at: Word = probe(self.words, table, key)
         self.words[at] = key
@@ -100,16 +100,14 @@ class Store:
     def rebuild(self, holder: Word, more: Word) -> Word:
         """Make room for more keys. Keys whose value starts with 0 are dropped."""
         old: Word = self.words[holder]
-        end: Word = old + _table_size(self.words[old + TABLE_MASK] + 1) if old else 0
+        end: Word = old + _table_size(self.words[old + TABLE_SLOTS]) if old else 0
         used: Word = 0
         at: Word
         for at in range(old + TABLE_ENTRIES, end, ENTRY_SIZE):
             used += self.words[at + 1] != 0
-        slots: Word = 8
-        while 3 * slots < 6 * used + 4 * more + 4:
-            slots *= 2
+        slots: Word = 8 + 5 * used // 2 + 3 * more // 2
         table: Word = self.allocate(_table_size(slots))
-        self.words[table + TABLE_MASK] = slots - 1
+        self.words[table + TABLE_SLOTS] = slots
         self.words[table + TABLE_USED] = used
         for at in range(old + TABLE_ENTRIES, end, ENTRY_SIZE):
             if self.words[at + 1]:
@@ -125,30 +123,29 @@ class Store:
         """Free a table."""
         table: Word = self.words[holder]
         if table:
-            self.free(table, _table_size(self.words[table + TABLE_MASK] + 1))
+            self.free(table, _table_size(self.words[table + TABLE_SLOTS]))
             self.words[holder] = 0
 
 
 @cython.cfunc
 @cython.inline
 def scatter(key: Word) -> Word:
-    """A hash of 31 bits. No step overflows, so it is the same compiled and uncompiled."""
+    """A hash of 31 bits, best in the high ones. No step overflows, so it is the same compiled and uncompiled."""
     folded: Word = ((key >> 3 & 0x7FFFFFFF) + (key >> 34) * 0x3C6EF35F) & 0x7FFFFFFF
-    product: Word = folded * 0x5BD1E995
-    return (product >> 24 ^ product) & 0x7FFFFFFF
+    return folded * 0x4F1BBCDD & 0x7FFFFFFF  # by the golden ratio, which spreads runs evenly
 
 
 @cython.cfunc
 @cython.inline
 def probe(words: Words, table: Word, key: Word) -> Word:
     """The address of the entry that has the key, or of the empty one where it belongs."""
-    mask: Word = words[table + TABLE_MASK]
-    slot: Word = scatter(key) & mask
+    slots: Word = words[table + TABLE_SLOTS]
+    slot: Word = scatter(key) * slots >> 31
     while True:
         at: Word = table + TABLE_ENTRIES + ENTRY_SIZE * slot
         if words[at] == key or words[at] == 0:
             return at
-        slot = (slot + 1) & mask
+        slot = slot + 1 if slot + 1 < slots else 0
 
 
 @cython.cfunc

@@ -19,7 +19,7 @@ from logic.engine.cells import (
     tag,
     target,
 )
-from logic.engine.heap import Heap, begin_walk, revisited
+from logic.engine.heap import SAMPLE_INTERVAL, Heap, begin_walk, revisited
 from logic.engine.words import Buffer, Word, Words, pop
 
 LEAVING: Final = -1
@@ -79,6 +79,21 @@ def collect_variables(heap: Heap, term: Cell, found: Buffer) -> Word:
 @cython.ccall
 def occurs(heap: Heap, variable: Cell, term: Cell) -> cython.bint:
     """Whether the variable is in the term. Safe to call in the middle of another walk."""
+    work: Buffer = heap.work
+    base: Word = work.size
+    steps: Word = 0
+    work.push(term)
+    while work.size > base and steps < SAMPLE_INTERVAL:  # most terms are small: try with no set-up
+        cell: Cell = deref(heap.words, pop(work))
+        steps += 1
+        if cell == variable:
+            work.size = base
+            return True
+        if is_compound(cell):
+            push_arguments(heap.words, work, cell)
+    if work.size == base:
+        return False
+    work.size = base
     outer = heap.work, heap.sampled, heap.countdown, heap.is_sampling, heap.repeating
     heap.work, heap.sampled = Buffer(), set()
     found: Cell = first_variable(heap, term)

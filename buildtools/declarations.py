@@ -30,7 +30,7 @@ Edit = tuple[ast.expr | ast.stmt, str]
 
 def is_compiled(path: Path) -> bool:
     """A module is compiled when it imports `cython`."""
-    return path.is_file() and "import cython" in path.read_text(encoding="utf-8").splitlines()
+    return path.is_file() and "\nimport cython" in path.read_text(encoding="utf-8")
 
 
 @cache

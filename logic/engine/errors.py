@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import cython
+import cython  # noqa: F401 - compiled, because programs raise and catch errors in loops
 
 from logic.syntax.terms import Term, Var, compound
 
@@ -32,18 +32,15 @@ class Halt(Exception):
         self.status = status
 
 
-@cython.ccall
 def error(formal: Any, context: Any = None) -> PrologError:
     """`error(Formal, Context)`. An unbound context is filled in with the builtin that raised it."""
     return PrologError(compound("error", (formal, Var() if context is None else context)))
 
 
-@cython.ccall
 def indicator(name: Any, arity: Any) -> Term:
     return compound("/", (name, arity))
 
 
-@cython.ccall
 def builtin_context(name: Any, arity: Any, message: Any = None) -> Term:
     """`context(system:Name/Arity, Message)`."""
     predicate = compound(":", ("system", indicator(name, arity)))

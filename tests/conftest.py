@@ -1,0 +1,21 @@
+import sys
+from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1] / "logic"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--uncompiled", action="store_true", help="ignore the extension modules")
+
+
+def source_only(folder):
+    if not Path(folder).resolve().is_relative_to(PACKAGE):
+        raise ImportError
+    return FileFinder(folder, (SourceFileLoader, SOURCE_SUFFIXES))
+
+
+def pytest_configure(config):
+    if config.getoption("--uncompiled"):
+        assert "logic" not in sys.modules
+        sys.path_hooks.insert(0, source_only)

@@ -41,6 +41,8 @@ def _check_integer(machine: Machine, cell: Cell) -> cython.void:
 
 @cython.cfunc
 def _check_natural(machine: Machine, cell: Cell) -> cython.void:
+    if tag(cell) == INTEGER and small_value(cell) >= 0:
+        return
     _check_integer(machine, cell)
     if not is_variable(cell) and number_value(machine, cell) < 0:
         raise domain_error("not_less_than_zero", to_term(machine, cell))

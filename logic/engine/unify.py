@@ -278,8 +278,10 @@ def _precedes(left: str, right: str) -> cython.bint:
     """`left < right`, which for short names costs less than Python's call."""
     i: Word
     for i in range(min(len(left), len(right))):
-        if ord(left[i]) != ord(right[i]):
-            return ord(left[i]) < ord(right[i])
+        ours: cython.Py_UCS4 = left[i]
+        theirs: cython.Py_UCS4 = right[i]
+        if ours != theirs:
+            return ours < theirs
     return len(left) < len(right)
 
 

@@ -162,7 +162,9 @@ converted(atom, Text, Text).
 converted(oneof(Atoms), Text, Text) :- memberchk(Text, Atoms).
 converted(string, Text, Value) :- atom_string(Text, Value).
 converted(term, Text, Value) :- term_to_atom(Value, Text).
-converted(term(Options), Text, Value) :- term_string(Value, Text, Options).
+converted(term(Options), Text, Value) :-
+    term_string(Term, Text, Options),
+    ( option(variable_names(Names), Options) -> Value = Term-Names ; Value = Term ).
 converted(file, Text, Text).
 converted(file(Access), Text, Text) :-
     ( ( Text == (-) ; access_file(Text, Access) ) -> true ; bad_option(access_file(Text, Access)) ).

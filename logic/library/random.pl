@@ -155,7 +155,7 @@ dense_sample(K, N, Set0, Set) :-
     (   K =:= 0
     ->  Set = Set0
     ;   Below is N - 1,
-        (   random(N) < K
+        (   ( K =:= N ; random_float * N < K )
         ->  Fewer is K - 1,
             dense_sample(Fewer, Below, [N|Set0], Set)
         ;   dense_sample(K, Below, Set0, Set)

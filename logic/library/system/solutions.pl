@@ -58,9 +58,9 @@ bagof(Template, Quantified, Bag) :-
     ->  findall(Template, Goal, Solutions),
         Solutions \== [],
         Bag = Solutions
-    ;   Witness =.. [v|Free],
+    ;   ( Free = [Witness] -> true ; Witness =.. [v|Free] ),
         findall(Witness-Template, Goal, Pairs),
-        share_variables(Pairs, _),
+        ( ground(Pairs) -> true ; share_variables(Pairs, _) ),
         keysort(Pairs, [Key-First|Sorted]),
         group(Sorted, Key, First, Witness, Bag)
     ).

@@ -9,7 +9,9 @@ from bench.measure import Row
 from bench.prolog import LOGIC, SWIPL, prove, race_goal, run
 
 START_UPS = 15
-GARBAGE = "loop(0) :- !.\nloop(N) :- length(L, 3), f(L, N) = T, use(T), M is N - 1, loop(M).\nuse(_).\n"
+GARBAGE = (
+    "loop(0) :- !.\nloop(N) :- length(L, 3), f(L, N) = T, use(T), M is N - 1, loop(M).\nuse(_).\n"
+)
 
 
 def facts(count: int) -> str:

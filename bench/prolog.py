@@ -44,7 +44,9 @@ def race_goal(job: str, goal: str, *files: Path) -> Row:
     printed = set()
     for _ in range(RUNS):
         for system, times in zip((LOGIC, SWIPL), seconds, strict=True):
-            text, _, time = prove(system, TIMED.format(goal), *files).printed.rstrip().rpartition("\n")
+            text, _, time = (
+                prove(system, TIMED.format(goal), *files).printed.rstrip().rpartition("\n")
+            )
             printed.add(text)
             times.append(float(time))
     if len(printed) > 1:

@@ -39,7 +39,7 @@ class KnowledgeBase:
                 import_from(program, source.module, program.user, "all")
 
     def load(self, text: str) -> None:
-        """Add the clauses of a text, and run its directives. Raises `LoadError` if it has errors."""
+        """Add the clauses of a text, and run its directives. Raises `LoadError` on errors."""
         with self._loading():
             load_text(self.program, text, self.program.user)
 

@@ -137,7 +137,7 @@ def keysort(machine: Machine, pairs: Cell) -> Cell:
 
 @builtin("sort", MACHINE, TERM, ATOM, CELL, OUT_CELL)
 def sort_by(machine: Machine, key: Any, order: str, items: Cell) -> Cell:
-    """Sorts by argument number Key (0 for the whole term, or a path); Order is @<, @=<, @> or @>=."""
+    """Sorts by argument Key (0: the whole term), or by a path. Order is @<, @=<, @> or @>=."""
     path = key if type(key) is list else [] if type(key) is int and key == 0 else [key]
     for step in path:
         if type(step) is not int:

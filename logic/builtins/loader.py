@@ -202,12 +202,14 @@ class Load:
             if "discontiguous" in self.style_checks and not is_declared:
                 name = show(self.program, predicate.indicator)
                 self.warn(
-                    f"the clauses of {name} are not together; if that is meant, add `:- discontiguous {name}.`"
+                    f"the clauses of {name} are not together; "
+                    f"if that is meant, add `:- discontiguous {name}.`"
                 )
         elif earlier and earlier.path and source.path and not is_shared:
             name = show(self.program, predicate.indicator)
             self.warn(
-                f"{name} replaces its definition in {earlier.name}; to keep both, add `:- multifile {name}.`"
+                f"{name} replaces its definition in {earlier.name}; "
+                f"to keep both, add `:- multifile {name}.`"
             )
             wipe(self.program, predicate)
             earlier.predicates.discard(predicate)

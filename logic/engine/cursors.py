@@ -208,9 +208,11 @@ def _may_match(machine: Machine, store: Words, image: Word, arity: Word) -> cyth
             continue
         if tag(given) != tag(stored) or (is_word(given) and given != stored):
             return False
-        if tag(given) == STRUCTURE:
-            if machine.words[target(given)] != store[image + target(stored)]:
-                return False
+        if (
+            tag(given) == STRUCTURE
+            and machine.words[target(given)] != store[image + target(stored)]
+        ):
+            return False
     return True
 
 

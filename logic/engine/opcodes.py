@@ -118,7 +118,7 @@ THEN_FAIL: Final = 11
 THEN_RESUME: Final = 13
 NOTHING_LIVE: Final = 14
 ONE_SLOT_LIVE: Final = 17
-# It ends with a cache of the predicates that `call/N` found. A record never moves, so none is stale.
+# It ends with a cache of the predicates that `call/N` found. Records never move or go stale.
 CALL_CACHE: Final = 21
 CACHED_CALLS: Final = 128
 CACHED_MODULE: Final = 0

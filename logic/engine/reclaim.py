@@ -65,10 +65,11 @@ class Census:
             elif tag(cell) == OBJECT and cell == numbered(number, kind(cell)):
                 if kind(cell) == CODE:
                     self.note_code(number)
-                elif kind(cell) <= OPAQUE and 0 <= number < object_count:
-                    if not self.objects[number]:
-                        self.objects[number] = 1
-                        self.object_bytes += weight(self.program.symbols.objects[number])
+                elif (
+                    kind(cell) <= OPAQUE and 0 <= number < object_count and not self.objects[number]
+                ):
+                    self.objects[number] = 1
+                    self.object_bytes += weight(self.program.symbols.objects[number])
 
     @cython.cfunc
     def note_code(self, address: Word) -> None:

@@ -1,4 +1,4 @@
-"""Left uncompiled on purpose: only Python's own bytecode runs signal handlers and shares the GIL."""
+"""Left uncompiled on purpose: only Python's bytecode runs signal handlers and shares the GIL."""
 
 
 def let_others_run() -> None:

@@ -130,7 +130,7 @@ class Store:
 @cython.cfunc
 @cython.inline
 def scatter(key: Word) -> Word:
-    """A hash of 31 bits, best in the high ones. No step overflows, so it is the same compiled and uncompiled."""
+    """A hash of 31 bits, best in the high ones. No step overflows, compiled or not."""
     folded: Word = ((key >> 3 & 0x7FFFFFFF) + (key >> 34) * 0x3C6EF35F) & 0x7FFFFFFF
     return folded * 0x4F1BBCDD & 0x7FFFFFFF  # by the golden ratio, which spreads runs evenly
 

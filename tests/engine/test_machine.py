@@ -25,7 +25,8 @@ pick(A, B, C, [A, B, C]).
 merged(X, Y) :- ( X > 0 -> A = pos, B = X ; X < 0 -> A = neg ; true ), Y = A-B.
 later(X, Y) :- ( app(X, _, [1, 2]) ; X = z ), ( X = [_|_] *-> Y = yes ; Y = no ).
 any_arg(N, X) :- T = f(a, b), arg(N, T, X), X \== c, !.
-large(L) :- L = [X, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
+large(L) :- L = [X, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+    23,
     24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
     48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, Y, X|_], Y = 2.5.
 sum(X, Y, Z) :- Z is X * Y + X - Y // 2.
@@ -98,16 +99,28 @@ def test_an_open_query_keeps_its_view_while_clauses_are_erased_and_freed(kb):
     kb.holds("forall(between(1, 60, N), assertz(item(N)))")
     reader = kb.query("item(N)")
     assert next(reader)["N"] == 1
-    kb.holds("retractall(item(_)), garbage_collect_clauses, forall(between(1, 9, _), assertz(item(x)))")
+    kb.holds(
+        "retractall(item(_)), garbage_collect_clauses, forall(between(1, 9, _), assertz(item(x)))"
+    )
     assert [answer["N"] for answer in reader] == list(range(2, 61))
 
 
 @pytest.mark.parametrize(
     "goal",
-    ["key(7, _)", "key(_, k7)", "colour(_, green)", "sign(-3, _)", "shape(f(7))", "catch(true, _, true)"],
+    [
+        "key(7, _)",
+        "key(_, k7)",
+        "colour(_, green)",
+        "sign(-3, _)",
+        "shape(f(7))",
+        "catch(true, _, true)",
+    ],
 )
 def test_a_call_that_one_clause_fits_leaves_no_choice_point(kb, goal):
     kb.load("".join(f"key({n}, k{n}).\n" for n in range(50)))
     kb.load("".join(f"shape(f({n})).\n" for n in range(50)))
-    kb.load("colour(a, red). colour(b, green). colour(c, blue). sign(X, -) :- X < 0. sign(X, +) :- X >= 0.")
+    kb.load(
+        "colour(a, red). colour(b, green). colour(c, blue). "
+        "sign(X, -) :- X < 0. sign(X, +) :- X >= 0."
+    )
     assert kb.once(f"call_cleanup(({goal}), Ended = yes)")["Ended"] == "yes"

@@ -17,7 +17,9 @@ def test_a_loop_that_makes_garbage_runs_in_a_small_stack(size):
 def test_assignments_in_a_loop_do_not_pile_up_on_the_trail(size):
     kb = KnowledgeBase(stack_limit=size // 10 + 65536)
     kb.load("loop(0, _) :- !.  loop(N, T) :- setarg(1, T, f(N, N, N)), M is N - 1, loop(M, T).")
-    assert kb.once("T = t(a), ( true ; true ), loop(N, T), T = t(f(Last, _, _))", N=size)["Last"] == 1
+    assert (
+        kb.once("T = t(a), ( true ; true ), loop(N, T), T = t(f(Last, _, _))", N=size)["Last"] == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,13 +44,16 @@ def test_deep_terms_crash_nothing(size):
     kb.load(NESTING)
     goal = """nest(N, a, _A), nest(N, _V, _B), copy_term(_B, _C), _A = _C, _A @> _B, ground(_A),
         assertz(kept(_A)), garbage_collect, kept(_K), _K == _A, term_variables(_B, [_]),
-        term_to_atom(_A, _Text), atom_length(_Text, Length), term_to_atom(_Read, _Text), _Read == _A"""
+        term_to_atom(_A, _Text), atom_length(_Text, Length),
+        term_to_atom(_Read, _Text), _Read == _A"""
     assert kb.once(goal, N=size)["Length"] == len("a") + size * len("f(,x)")
 
 
 def test_cyclic_terms_unify_compare_and_copy(kb):
     assert kb.holds("_X = f(_X, _X), _Y = f(f(_Y, _X), _Y), _X = _Y, _X == _Y")
-    assert kb.holds("_X = [V|_X], copy_term(_X, _Y), cyclic_term(_Y), _Y = [W, U|_], W == U, W \\== V")
+    assert kb.holds(
+        "_X = [V|_X], copy_term(_X, _Y), cyclic_term(_Y), _Y = [W, U|_], W == U, W \\== V"
+    )
     assert kb.holds("_X = f(_X), findall(_X, true, [_Y]), _X == _Y, \\+ is_list(_X), ground(_X)")
 
 
@@ -71,7 +76,8 @@ def test_a_python_object_is_freed_with_the_last_clause_that_holds_it(kb):
     kb.holds("garbage_collect_atoms")
     assert kb.once("holder(X)")["X"] is watcher() is not None
     kb.holds("retractall(holder(_))")
-    kb.holds("functor(_T, f, 100), _T =.. [_|_L], _G =.. [atom, a], _G, garbage_collect_clauses")
+    kb.program.idle.clear()  # a pooled machine's dead registers count until they are overwritten
+    kb.holds("garbage_collect_clauses")
     gc.collect()
     assert watcher() is None
 

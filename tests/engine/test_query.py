@@ -5,7 +5,13 @@ import pytest
 
 from logic import BudgetExceeded
 
-ENDLESS = ["loop", "repeat, fail", "catch(loop, _, true)", "_G = call(_G), _G", "between(1, inf, _), fail"]
+ENDLESS = [
+    "loop",
+    "repeat, fail",
+    "catch(loop, _, true)",
+    "_G = call(_G), _G",
+    "between(1, inf, _), fail",
+]
 
 
 @pytest.mark.parametrize("goal", ENDLESS)

@@ -222,7 +222,7 @@ class ClauseCompiler(TermCompiler):
 
     @cython.cfunc
     def tests(self, goals: list[Any], otherwise: Label) -> None:
-        """Compile a condition that `_only_tests` allows. Its variables stay unbound, so are local."""
+        """Compile a condition that `_only_tests` allows. It binds none of its variables."""
         height: Word = len(self.homes)
         arm: Arm
         for goal in goals:
@@ -337,8 +337,10 @@ def _only_tests(goals: list[Any]) -> cython.bint:
             for arm in goal.arms:
                 if not (_only_tests(arm.condition or []) and _only_tests(arm.body)):
                     return False
-        elif type(goal) is Opaque or not goal.is_standard:
-            return False
-        elif (goal.name, len(goal.args)) not in _TESTS:
+        elif (
+            type(goal) is Opaque
+            or not goal.is_standard
+            or (goal.name, len(goal.args)) not in _TESTS
+        ):
             return False
     return True

@@ -158,7 +158,7 @@ class Selector:
 
     @cython.cfunc
     def node(self, clauses: list[Outline], known: dict[Any, Any]) -> Label:
-        """`known` maps an argument to whether it is bound, and a guard to whether it was decided."""
+        """`known` maps an argument to whether it is bound, a guard to whether it was decided."""
         i: Word
         for i in range(len(clauses)):
             if _commits(clauses[i], known):

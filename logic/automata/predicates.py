@@ -7,7 +7,7 @@ from typing import Any
 from logic.automata.automaton import Automaton
 from logic.automata.errors import RegexError, TooLarge
 from logic.automata.facts import arguments, exact, facts, terms, to_term
-from logic.engine.errors import domain_error, error, instantiation_error, type_error
+from logic.engine.errors import domain_error, error, indicator, instantiation_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, OUT, TERM, builtin, host_builtin
 from logic.extras import MissingExtra
 from logic.syntax.terms import String, Term, Var, is_compound
@@ -54,7 +54,8 @@ def prolog_errors() -> Iterator[None]:
     try:
         yield
     except RegexError as fault:
-        raise error(Term("syntax_error", str(fault))) from None
+        context = Term("context", indicator("regex_automaton", 2), Var())
+        raise error(Term("syntax_error", str(fault)), context) from None
     except TooLarge as fault:
         context = Term("context", Var(), str(fault))
         raise error(Term("resource_error", "automaton_size"), context) from None

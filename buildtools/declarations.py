@@ -174,8 +174,7 @@ class Module:
         return "\n".join(lines) + "\n"
 
     def class_declaration(self, node: ast.ClassDef) -> Iterator[str]:
-        if "final" in marks(node):
-            yield "@cython.final"
+        yield from (f"@cython.{mark}" for mark in ("final", "no_gc") if mark in marks(node))
         bases = "".join(f"({ast.unparse(base)})" for base in node.bases)
         yield f"cdef class {node.name}{bases}:"
         for member in node.body:

@@ -23,8 +23,8 @@ from logic.search.graphs import (
 from logic.search.grids import Grid, MapError, read_scenarios
 from logic.search.observers import SearchTree, Trace
 from logic.search.problem import Path, Problem, effective_branching_factor
-from logic.search.proofs import ProofStrategy
 from logic.search.protocol import Event, Frontier, Statistics
+from logic.search.settings import ProofStrategy
 from logic.search.space import NegativeCost
 from logic.search.strategies import STRATEGIES, Search, solve
 from logic.search.tables import ArcTable

@@ -11,6 +11,9 @@ import cython
 from logic.search.heap import Heap
 from logic.search.protocol import Frontier, check_option
 
+if cython.compiled:
+    from cython.cimports.cpython.ref import Py_REFCNT  # type: ignore[import-untyped]
+
 # Where a node stands.
 NEW: Final = 0
 WAITING: Final = 1
@@ -26,11 +29,14 @@ CHEAPEST: Final = 4
 SHALLOWEST: Final = 5
 
 
-@cython.trashcan(True)
+@cython.no_gc
 @cython.cclass
 class Node:
     """A path from the start: its last `state`, its `cost`, its `depth` in steps, and an
-    `estimate` of the cost still to pay. In a proof the state is the list of open goals."""
+    `estimate` of the cost still to pay. In a proof the state is the list of open goals.
+
+    A search makes millions of nodes, so Python's cycle collector is not told of them.
+    """
 
     state: Any
     parent: "Node | None"
@@ -51,6 +57,16 @@ class Node:
         self.estimate = estimate
         self._rank = self._barrier = 0
         self._status = NEW
+
+    def __dealloc__(self) -> None:
+        """Let go of a long path one node at a time, and not by recursion."""
+        above: Node | None = self.parent
+        self.parent = None
+        while above is not None and Py_REFCNT(above) == 1:
+            higher: Node | None = above.parent
+            above.parent = None
+            above = higher
+            higher = None
 
     def __repr__(self) -> str:
         return f"Node({self.state!r}, cost={self.cost}, depth={self.depth})"

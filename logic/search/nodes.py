@@ -20,7 +20,7 @@ from logic.search.frontiers import NEW, Node
 from logic.search.goals import BARRIER, GOAL, REST, UNSEEN, Shelf, field, is_entry, length_of
 
 
-@cython.no_gc_clear
+@cython.no_gc
 @cython.cclass
 class ProofNode(Node):
     """The frontier orders nodes by `cost`, which includes the turns that a resumed step has waited.
@@ -38,7 +38,8 @@ class ProofNode(Node):
     _spent: Word  # the calls that it has made since its last answer
 
     def __dealloc__(self) -> None:
-        free_image(self)
+        if self._size and self._store is not None:
+            self._store.free(self._address, self._size)
 
 
 @cython.cfunc

@@ -11,6 +11,7 @@ from logic.builtins.variables import temporary_values
 from logic.engine.cells import PAIR
 from logic.engine.convert import to_cell
 from logic.engine.errors import (
+    PrologError,
     permission_error,
 )
 from logic.engine.foreign import (
@@ -22,6 +23,7 @@ from logic.engine.foreign import (
     OUT_CELL,
     TERM,
     builtin,
+    with_context,
 )
 from logic.engine.images import Image
 from logic.engine.machine import Machine
@@ -39,8 +41,9 @@ from logic.search.arguments import (
 from logic.search.estimates import PatternDatabase, check_estimate
 from logic.search.observers import Watcher
 from logic.search.problem import Problem
-from logic.search.proofs import ProofSearch, ProofStrategy, from_closure
+from logic.search.proofs import ProofSearch
 from logic.search.protocol import Statistics
+from logic.search.settings import ProofStrategy, from_closure
 from logic.search.states import Caller, State
 from logic.search.strategies import Search
 from logic.syntax.terms import Term
@@ -74,12 +77,13 @@ class Handle:
 
     def __init__(
         self,
+        predicate: tuple[str, int],
         advance: Callable[[Machine], Any],
         close: Callable[[], None],
         watcher: Watcher | None,
     ) -> None:
         self.advance, self.close, self.watcher = advance, close, watcher
-        self.is_open = True
+        self.predicate, self.is_open = predicate, True
 
 
 HANDLE = instance_of("search", Handle)
@@ -94,6 +98,8 @@ def next_result(machine: Machine, handle: Handle) -> Any:
     try:
         with as_prolog_errors():
             result = handle.advance(machine)
+    except PrologError as raised:
+        raise with_context(raised, *handle.predicate) from None
     finally:
         handle.is_open = True
     return machine.symbols.atom("end") if result is ... else result
@@ -127,21 +133,20 @@ def open_proofs(
         watcher = _watcher(machine, settings)
         strategy = ProofStrategy(order, observer=watcher, **settings)
         search = ProofSearch(program, module, query, budget, strategy, [])
-    prover = search.prover
 
     def advance(outer: Machine) -> Any:
-        before = prover.work
+        before = search.work
         status = search.advance()
         # The outer query has used up this much of its turn, though the steps are counted already.
-        outer.fuel -= prover.work - before
-        outer.granted -= prover.work - before
-        if status != ANSWERED or prover.answer is None:
+        outer.fuel -= search.work - before
+        outer.granted -= search.work - before
+        if status != ANSWERED:
             return ... if status == FINISHED else None
-        found = Image(program.store, *prover.answer_template()).load(outer)
-        price = to_cell(outer, Term("-", prover.answer.paid, _statistics(prover.statistics())))
+        found = search.answer_image().load(outer)
+        price = to_cell(outer, Term("-", search.cost, _statistics(search.statistics())))
         return outer.new_pair(PAIR, found, price)
 
-    return Handle(advance, search.close, watcher)
+    return Handle(("solve", 2), advance, search.close, watcher)
 
 
 def _problem(machine: Machine, caller: Caller, start: State, settings: dict[str, Any]) -> Problem:
@@ -190,7 +195,7 @@ def open_paths(machine: Machine, strategy: str, start: State, settings: dict[str
         price = Term("-", path.cost, _statistics(path.statistics))
         return to_cell(outer, Term("-", terms_of(path.states), price))
 
-    return Handle(advance, caller.close, watcher)
+    return Handle(("search", 6), advance, caller.close, watcher)
 
 
 @builtin("$estimate_faults", MACHINE, STATE, SETTINGS, OUT)

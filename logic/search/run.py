@@ -58,11 +58,14 @@ class Run:
             self.expanded, self.generated, self.largest_frontier, self._seconds, self.exhaustive
         )
 
-    def resume(self) -> None:
+    @cython.ccall
+    def resume(self) -> cython.void:
         self._resumed = now()
 
-    def pause(self) -> None:
-        self._seconds += now() - self._resumed
+    @cython.ccall
+    def pause(self) -> cython.void:
+        paused: cython.double = now()
+        self._seconds += paused - self._resumed
 
     @cython.ccall
     def use(self, frontier: Any) -> cython.void:

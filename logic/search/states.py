@@ -39,9 +39,11 @@ from logic.engine.query import Budget, abandon, drive, start
 from logic.engine.store import Store
 from logic.engine.words import Buffer, Word, Words, copy_words
 from logic.search.nodes import settle
+from logic.search.steps import SCRAMBLE
 
 LARGEST_STATE: Final = 1 << 22  # cells; a cyclic term has no end
 LEAST_ARC_WORDS: Final = 24
+HASH_BITS: Final = (1 << 60) - 1
 
 
 @cython.final
@@ -65,7 +67,7 @@ class State:
             part: Word = out.words[i]
             if tag(part) == OBJECT and kind(part) <= OPAQUE:
                 part = hash(_value(machine.program, part))
-            self._hash = ((self._hash ^ self._hash >> 31) * 0x9E3779B1 + part) & ((1 << 60) - 1)
+            self._hash = ((self._hash ^ self._hash >> 31) * SCRAMBLE + part) & HASH_BITS
         self._address = self._store.allocate(out.size)
         self._size = out.size
         copy_words(self._store.words, self._address, out.words, 0, out.size)

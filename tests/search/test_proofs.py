@@ -8,7 +8,7 @@ import pytest
 from logic import BudgetExceeded, KnowledgeBase, PrologError, Term
 from logic.api.strategies import STRATEGY_NAMES
 from logic.search import Beam, BestFirst, ProofStrategy
-from logic.search.proofs import PROOF_STRATEGIES
+from logic.search.settings import PROOF_STRATEGIES
 from tests.conformance.programs import Generator
 from tests.conformance.systems import CASE_MARK, OURS, SWIPL, differences
 

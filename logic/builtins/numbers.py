@@ -7,7 +7,7 @@ from typing import Any
 
 import cython
 
-from logic.engine.arithmetic import FUNCTION_NUMBERS
+from logic.engine.arithmetic import FUNCTION_NUMBERS, ROUND_TOWARD
 from logic.engine.cells import (
     INTEGER,
     INTEGER_TYPES,
@@ -30,6 +30,7 @@ from logic.engine.unify import number_value, unify
 from logic.engine.words import Word
 from logic.syntax.terms import Term, Var, is_compound
 
+FUNCTION_KEYS = (*FUNCTION_NUMBERS, (ROUND_TOWARD, 2))
 GENERATOR_STATE = "<625I"  # the words of a Mersenne Twister, and its position in them
 
 
@@ -163,11 +164,11 @@ def current_arithmetic_function(head: Any) -> Any:
     if type(head) not in (str, Term):
         raise type_error("callable", head)
     key = (head, 0) if type(head) is str else (head.name, len(head.args))
-    return [...] if key in FUNCTION_NUMBERS else []
+    return [...] if key in FUNCTION_KEYS else []
 
 
 def _function_heads() -> Iterator[Any]:
-    for name, arity in FUNCTION_NUMBERS:
+    for name, arity in FUNCTION_KEYS:
         yield Term(name, *[Var() for _ in range(arity)]) if arity else name
 
 

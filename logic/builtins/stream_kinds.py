@@ -121,7 +121,8 @@ def open_list(machine: Machine, text: str, as_chars: cython.bint, tail: Cell) ->
     start: Word = machine.claim(2 * len(text))
     i: Word
     for i in range(len(text) - 1, -1, -1):
-        item: Cell = machine.symbols.atom(text[i]) if as_chars else small(ord(text[i]))
+        code: Word = ord(text[i])
+        item: Cell = machine.symbols.character(code) if as_chars else small(code)
         machine.words[start + 2 * i] = item
         machine.words[start + 2 * i + 1] = tail
         tail = pointer(start + 2 * i, LIST)

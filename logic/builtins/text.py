@@ -151,7 +151,7 @@ def check_length(machine: Machine, length: Word) -> cython.void:
 @cython.ccall
 def text_cell(machine: Machine, text: str, form: Word) -> Cell:
     if form == AS_STRING:
-        return machine.new_object(text, STRING)
+        return machine.new_sized(text, STRING, len(text))
     if form != AS_ATOM:
         return open_list(machine, text, form == AS_CHARS, NIL)
     return machine.symbols.atom(text)

@@ -39,7 +39,7 @@ from logic.engine.errors import (
     type_error,
 )
 from logic.engine.foreign import ATOM as AN_ATOM
-from logic.engine.foreign import CELL, INTEGER, MACHINE, TERM, builtin, maybe
+from logic.engine.foreign import CELL, HELD, INTEGER, MACHINE, TERM, builtin, held, maybe
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.words import Word
@@ -64,16 +64,16 @@ def _spell_atom(machine: Machine, atom: Cell, spelling: Cell, form: Word) -> cyt
     return unify_text(machine, spelling, need_atomic(machine, atom, "atom"), form)
 
 
-@builtin("atom_codes", MACHINE, CELL, CELL)
-def atom_codes(machine: Machine, atom: Cell, codes: Cell) -> bool:
+@builtin("atom_codes", MACHINE, HELD, HELD)
+def atom_codes(machine: Machine) -> bool:
     """Codes are the character codes of Atom."""
-    return _spell_atom(machine, atom, codes, AS_CODES)
+    return _spell_atom(machine, held(machine, 0), held(machine, 1), AS_CODES)
 
 
-@builtin("atom_chars", MACHINE, CELL, CELL)
-def atom_chars(machine: Machine, atom: Cell, chars: Cell) -> bool:
+@builtin("atom_chars", MACHINE, HELD, HELD)
+def atom_chars(machine: Machine) -> bool:
     """Chars are the characters of Atom."""
-    return _spell_atom(machine, atom, chars, AS_CHARS)
+    return _spell_atom(machine, held(machine, 0), held(machine, 1), AS_CHARS)
 
 
 @cython.cfunc
@@ -83,16 +83,16 @@ def _spell_string(machine: Machine, string: Cell, spelling: Cell, form: Word) ->
     return unify_text(machine, spelling, need_text(machine, string), form)
 
 
-@builtin("string_codes", MACHINE, CELL, CELL)
-def string_codes(machine: Machine, string: Cell, codes: Cell) -> bool:
+@builtin("string_codes", MACHINE, HELD, HELD)
+def string_codes(machine: Machine) -> bool:
     """Codes are the character codes of String."""
-    return _spell_string(machine, string, codes, AS_CODES)
+    return _spell_string(machine, held(machine, 0), held(machine, 1), AS_CODES)
 
 
-@builtin("string_chars", MACHINE, CELL, CELL)
-def string_chars(machine: Machine, string: Cell, chars: Cell) -> bool:
+@builtin("string_chars", MACHINE, HELD, HELD)
+def string_chars(machine: Machine) -> bool:
     """Chars are the characters of String."""
-    return _spell_string(machine, string, chars, AS_CHARS)
+    return _spell_string(machine, held(machine, 0), held(machine, 1), AS_CHARS)
 
 
 @builtin("atom_string", MACHINE, CELL, CELL)
@@ -117,10 +117,12 @@ def text_to_string(machine: Machine, text: Cell, string: Cell) -> bool:
     return unify_text(machine, string, need_text(machine, text), AS_STRING)
 
 
-@builtin("collation_key", MACHINE, CELL, CELL)
-def collation_key(machine: Machine, text: Cell, key: Cell) -> bool:
+@builtin("collation_key", MACHINE, HELD, HELD)
+def collation_key(machine: Machine) -> bool:
     """Key sorts as Text does, which is by character code in every locale."""
-    return unify_text(machine, key, _name_or_string(machine, text), AS_STRING)
+    return unify_text(
+        machine, held(machine, 1), _name_or_string(machine, held(machine, 0)), AS_STRING
+    )
 
 
 @cython.cfunc
@@ -161,16 +163,16 @@ def _spell_number(machine: Machine, number: Cell, spelling: Cell, form: Word) ->
     return unify(machine, number, to_cell(machine, value))
 
 
-@builtin("number_codes", MACHINE, CELL, CELL)
-def number_codes(machine: Machine, number: Cell, codes: Cell) -> bool:
+@builtin("number_codes", MACHINE, HELD, HELD)
+def number_codes(machine: Machine) -> bool:
     """Codes spell Number, perhaps after white space. Other text is a syntax error."""
-    return _spell_number(machine, number, codes, AS_CODES)
+    return _spell_number(machine, held(machine, 0), held(machine, 1), AS_CODES)
 
 
-@builtin("number_chars", MACHINE, CELL, CELL)
-def number_chars(machine: Machine, number: Cell, chars: Cell) -> bool:
+@builtin("number_chars", MACHINE, HELD, HELD)
+def number_chars(machine: Machine) -> bool:
     """Chars spell Number, perhaps after white space. Other text is a syntax error."""
-    return _spell_number(machine, number, chars, AS_CHARS)
+    return _spell_number(machine, held(machine, 0), held(machine, 1), AS_CHARS)
 
 
 @builtin("number_string", MACHINE, CELL, CELL)

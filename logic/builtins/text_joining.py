@@ -20,7 +20,7 @@ from logic.builtins.text import (
 from logic.engine.cells import LIST, NIL, Cell, is_variable, tag
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import domain_error, instantiation_error, type_error
-from logic.engine.foreign import CELL, MACHINE, OUT, TERM, builtin, maybe
+from logic.engine.foreign import CELL, HELD, MACHINE, OUT, TERM, builtin, held, maybe
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
@@ -141,36 +141,36 @@ def _join_or_split(
     text: str | None = _joined(machine, items, separator)
     if text is not None:
         return unify(machine, whole, text_cell(machine, text, form))
-    if not separator and not (is_variable(whole) and is_variable(items)):
+    if not separator and not is_variable(whole):
         raise domain_error("non_empty_atom", to_term(machine, between))
     pieces = need_atomic(machine, whole, "atomic").split(separator)
     return _unify_texts(machine, items, pieces, AS_ATOM)
 
 
-@builtin("atomic_list_concat", MACHINE, CELL, CELL)
-@builtin("concat_atom", MACHINE, CELL, CELL)
-def join_to_atom(machine: Machine, items: Cell, atom: Cell) -> bool:
+@builtin("atomic_list_concat", MACHINE, HELD, HELD)
+@builtin("concat_atom", MACHINE, HELD, HELD)
+def join_to_atom(machine: Machine) -> bool:
     """Atom joins the atoms, strings and numbers of List."""
-    return _join(machine, items, atom, AS_ATOM)
+    return _join(machine, held(machine, 0), held(machine, 1), AS_ATOM)
 
 
-@builtin("atomic_list_concat", MACHINE, CELL, CELL, CELL)
-@builtin("concat_atom", MACHINE, CELL, CELL, CELL)
-def join_or_split_atom(machine: Machine, items: Cell, separator: Cell, atom: Cell) -> bool:
+@builtin("atomic_list_concat", MACHINE, HELD, HELD, HELD)
+@builtin("concat_atom", MACHINE, HELD, HELD, HELD)
+def join_or_split_atom(machine: Machine) -> bool:
     """Atom joins List with Separator between its elements. If List is not known, Atom is split."""
-    return _join_or_split(machine, items, separator, atom, AS_ATOM)
+    return _join_or_split(machine, held(machine, 0), held(machine, 1), held(machine, 2), AS_ATOM)
 
 
-@builtin("atomics_to_string", MACHINE, CELL, CELL)
-def join_to_string(machine: Machine, items: Cell, string: Cell) -> bool:
+@builtin("atomics_to_string", MACHINE, HELD, HELD)
+def join_to_string(machine: Machine) -> bool:
     """As atomic_list_concat/2, with a string for result."""
-    return _join(machine, items, string, AS_STRING)
+    return _join(machine, held(machine, 0), held(machine, 1), AS_STRING)
 
 
-@builtin("atomics_to_string", MACHINE, CELL, CELL, CELL)
-def join_or_split_string(machine: Machine, items: Cell, separator: Cell, string: Cell) -> bool:
+@builtin("atomics_to_string", MACHINE, HELD, HELD, HELD)
+def join_or_split_string(machine: Machine) -> bool:
     """As atomic_list_concat/3, with a string for the joined text."""
-    return _join_or_split(machine, items, separator, string, AS_STRING)
+    return _join_or_split(machine, held(machine, 0), held(machine, 1), held(machine, 2), AS_STRING)
 
 
 @builtin("split_string", MACHINE, TEXT, TEXT, TEXT, CELL)

@@ -1,7 +1,8 @@
 """Evaluation of arithmetic on cells.
 
-Small integers and finite floats are worked on in C. Whatever else, and every error, goes to the
-table in `functions`, which defines what each function means.
+Small integers and finite floats are worked on in C, and big integers have a short way for the four
+operations. Whatever else, and every error, goes to the table in `functions`, which defines what
+each function means.
 """
 
 from typing import Any, Final
@@ -10,8 +11,10 @@ import cython
 
 from logic.engine.cells import (
     ATOM,
+    BIG_INTEGER,
     FLOAT,
     INTEGER,
+    INTEGER_TYPES,
     LIST,
     NIL,
     NO_CELL,
@@ -37,17 +40,24 @@ from logic.engine.cells import (
     write_float,
 )
 from logic.engine.convert import number_cell, to_term
-from logic.engine.errors import indicator, instantiation_error, type_error
-from logic.engine.functions import FUNCTIONS, ArithmeticContext, compare_numbers
+from logic.engine.errors import domain_error, indicator, instantiation_error, type_error
+from logic.engine.functions import FUNCTIONS
+from logic.engine.functions.numbers import (
+    GMP_BITS,
+    ArithmeticContext,
+    bit_size,
+    compare_numbers,
+    gmp,
+)
 from logic.engine.machine import Machine
 from logic.engine.store import find
 from logic.engine.unify import IS_EQUAL, IS_GREATER, IS_LESS, IS_UNORDERED, number_value, outcome
 from logic.engine.words import Buffer, Word, Words, pop
 
 if cython.compiled:
-    from cython.cimports.libc.math import cos, exp, log, sin, sqrt
+    from cython.cimports.libc.math import cos, exp, log, pow, sin, sqrt
 else:
-    from math import cos, exp, log, sin, sqrt
+    from math import cos, exp, log, pow, sin, sqrt
 
 PLUS: Final = 1
 MINUS: Final = 2
@@ -56,22 +66,31 @@ DIVIDE: Final = 4
 QUOTIENT: Final = 5
 MOD: Final = 6
 REM: Final = 7
-MIN: Final = 8
-MAX: Final = 9
-AND: Final = 10
-OR: Final = 11
-XOR: Final = 12
-SHIFT_LEFT: Final = 13
-SHIFT_RIGHT: Final = 14
-IDENTITY: Final = 15
-NEGATE: Final = 16
-ABS: Final = 17
-TO_FLOAT: Final = 18
-SQRT: Final = 19
-SIN: Final = 20
-COS: Final = 21
-EXP: Final = 22
-LOG: Final = 23
+DIV: Final = 8
+POWER: Final = 9
+GCD: Final = 10
+MIN: Final = 11
+MAX: Final = 12
+AND: Final = 13
+OR: Final = 14
+XOR: Final = 15
+SHIFT_LEFT: Final = 16
+SHIFT_RIGHT: Final = 17
+IDENTITY: Final = 18
+NEGATE: Final = 19
+ABS: Final = 20
+SIGN: Final = 21
+NOT: Final = 22
+TRUNCATE: Final = 23
+ROUND: Final = 24
+FLOOR: Final = 25
+CEILING: Final = 26
+TO_FLOAT: Final = 27
+SQRT: Final = 28
+SIN: Final = 29
+COS: Final = 30
+EXP: Final = 31
+LOG: Final = 32
 _IN_C = {
     ("+", 2): PLUS,
     ("-", 2): MINUS,
@@ -80,6 +99,10 @@ _IN_C = {
     ("//", 2): QUOTIENT,
     ("mod", 2): MOD,
     ("rem", 2): REM,
+    ("div", 2): DIV,
+    ("**", 2): POWER,
+    ("^", 2): POWER,
+    ("gcd", 2): GCD,
     ("min", 2): MIN,
     ("max", 2): MAX,
     ("/\\", 2): AND,
@@ -90,6 +113,13 @@ _IN_C = {
     ("+", 1): IDENTITY,
     ("-", 1): NEGATE,
     ("abs", 1): ABS,
+    ("sign", 1): SIGN,
+    ("\\", 1): NOT,
+    ("truncate", 1): TRUNCATE,
+    ("round", 1): ROUND,
+    ("integer", 1): ROUND,
+    ("floor", 1): FLOOR,
+    ("ceiling", 1): CEILING,
     ("float", 1): TO_FLOAT,
     ("sqrt", 1): SQRT,
     ("sin", 1): SIN,
@@ -98,7 +128,7 @@ _IN_C = {
     ("log", 1): LOG,
 }
 _others = (key for key in FUNCTIONS if key not in _IN_C)
-FUNCTION_NUMBERS = _IN_C | {key: number for number, key in enumerate(_others, len(_IN_C) + 1)}
+FUNCTION_NUMBERS = _IN_C | {key: number for number, key in enumerate(_others, LOG + 1)}
 _BY_NUMBER: dict[int, Any] = {n: (FUNCTIONS[key], key[1]) for key, n in FUNCTION_NUMBERS.items()}
 
 COMPARISONS = {
@@ -113,6 +143,9 @@ COMPARISONS = {
 HALF_WORD: Final = 1 << 30
 EXACT_IN_FLOAT: Final = 1 << 53
 APPLY: Final = -1  # on the work stack, above a function's number and arity
+SET_ROUNDING: Final = -2  # on the work stack, above the index of a mode
+ROUND_TOWARD = "roundtoward"  # not in the table, since its second argument is no number
+ROUNDING_MODES = ("to_nearest", "to_positive", "to_negative", "to_zero")
 
 
 @cython.cfunc
@@ -161,6 +194,12 @@ def calculate(heap: Words, top: Word, function: Word, a: Cell, b: Cell) -> Cell:
         x = exp(x)
     elif function == LOG and x > 0:
         x = log(x)
+    elif function == POWER and 0 < abs(y) <= 10 and 1e-30 < abs(x) < 1e30:
+        if a == small(1) or (x < 0 and tag(b) == FLOAT):
+            return NO_CELL
+        x = pow(x, y)
+    elif TRUNCATE <= function <= CEILING and abs(x) < 1e18:
+        return small(_to_integer(function, x))
     elif function in (MIN, MAX) and (x < y or x > y):
         return a if (x < y) == (function == MIN) else b
     elif function != TO_FLOAT:
@@ -184,6 +223,14 @@ def _on_integers(function: Word, x: Word, y: Word) -> Cell:
         x %= y
     elif function == REM and y != 0:
         x -= y * cython.cdiv(x, y)
+    elif function == DIV and y != 0:
+        x //= y
+    elif function == POWER and y >= 0:
+        return _integer_power(x, y)
+    elif function == GCD:
+        while y:
+            x, y = y, cython.cmod(x, y)
+        x = abs(x)
     elif function == MIN:
         x = min(x, y)
     elif function == MAX:
@@ -202,9 +249,40 @@ def _on_integers(function: Word, x: Word, y: Word) -> Cell:
         x = -x
     elif function == ABS:
         x = abs(x)
-    elif function != IDENTITY:
+    elif function == SIGN:
+        x = (x > 0) - (x < 0)
+    elif function == NOT:
+        x = ~x
+    elif function != IDENTITY and function < TRUNCATE:
         return NO_CELL
     return small(x) if is_small(x) else NO_CELL
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _integer_power(base: Word, exponent: Word) -> Cell:
+    result: Word = 1
+    while exponent:
+        if exponent & 1:
+            if not is_small_product(result, base):
+                return NO_CELL
+            result *= base
+        exponent >>= 1
+        if exponent:
+            if not is_small_product(base, base):
+                return NO_CELL
+            base *= base
+    return small(result)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _to_integer(function: Word, x: cython.double) -> Word:
+    whole: Word = cython.cast(cython.longlong, x)
+    fraction: cython.double = x - cython.cast(cython.double, whole)
+    if function == ROUND:
+        return whole + (fraction >= 0.5) - (fraction <= -0.5)
+    return whole + (function == CEILING and fraction > 0) - (function == FLOOR and fraction < 0)
 
 
 @cython.cfunc
@@ -243,6 +321,8 @@ def compare_expressions(machine: Machine, left: Cell, right: Cell) -> Word:
     order: Word = compare_quickly(machine.words, left, right)
     if order:
         return order
+    if tag(left) == INTEGER and tag(right) == INTEGER:
+        return outcome(small_value(left), small_value(right))
     order = compare_numbers(number_value(machine, left), number_value(machine, right))
     return IS_UNORDERED if order == 2 else outcome(order, 0)
 
@@ -255,8 +335,13 @@ def is_unary(function: Word) -> cython.bint:
 @cython.cfunc
 def apply(machine: Machine, function: Word, a: Cell, b: Cell) -> Cell:
     """A unary or binary function of numbers."""
+    result: Cell
+    if function <= MOD and has_type(a, INTEGER_TYPES) and has_type(b, INTEGER_TYPES):
+        result = _on_any_integers(machine, function, a, b)
+        if result != NO_CELL:
+            return result
     top: Word = machine.claim(2)
-    result: Cell = calculate(machine.words, top, function, a, b)
+    result = calculate(machine.words, top, function, a, b)
     if result != pointer(top, FLOAT):
         machine.top = top
     if result != NO_CELL:
@@ -267,11 +352,87 @@ def apply(machine: Machine, function: Word, a: Cell, b: Cell) -> Cell:
 
 
 @cython.cfunc
+def _on_any_integers(machine: Machine, function: Word, a: Cell, b: Cell) -> Cell:
+    """The everyday operations on integers of any size, or NO_CELL to leave one to the table."""
+    if tag(a) == INTEGER and tag(b) == INTEGER:
+        if function == DIVIDE:
+            return _divide(machine, small_value(a), small_value(b))
+        result: Cell = _on_integers(function, small_value(a), small_value(b))
+        if result != NO_CELL:
+            return result
+    x = number_value(machine, a)
+    y = number_value(machine, b)
+    if function == PLUS:
+        return _integer_cell(machine, x + y)
+    if function == MINUS:
+        return _integer_cell(machine, x - y)
+    if function == TIMES and bit_size(x) + bit_size(y) <= _context(machine).max_bits:
+        return _integer_cell(machine, x * y)
+    if function == MOD and b != small(0):
+        return _integer_cell(machine, x % y)
+    if function == QUOTIENT and b != small(0) and (x < 0) is (y < 0):
+        return _integer_cell(machine, x // y)
+    return NO_CELL
+
+
+@cython.cfunc
+def _divide(machine: Machine, x: Word, y: Word) -> Cell:
+    context: ArithmeticContext = _context(machine)
+    if y == 0 or context.iso or context.prefer_rationals or max(abs(x), abs(y)) >= EXACT_IN_FLOAT:
+        return NO_CELL
+    if x % y == 0:
+        return small(x // y)
+    return machine.new_float(cython.cast(cython.double, x) / cython.cast(cython.double, y))
+
+
+@cython.cfunc
+def _integer_cell(machine: Machine, number: Any) -> Cell:
+    bits: Word = bit_size(number)
+    if bits <= 60:
+        value: Word = number if type(number) is int else int(number)
+        return small(value)
+    if bits == 61:  # the least small integer is among these
+        return number_cell(machine, number)
+    if bits > GMP_BITS and type(number) is int:
+        number = gmp().mpz(number)
+    return machine.new_sized(number, BIG_INTEGER, bits >> 3)
+
+
+@cython.cfunc
+@cython.inline
+def _context(machine: Machine) -> ArithmeticContext:
+    context: ArithmeticContext = machine.program.state(ArithmeticContext)
+    return context
+
+
+@cython.cfunc
 def _compute(machine: Machine, function: Word, operands: tuple[Any, ...]) -> Cell:
     definition = _BY_NUMBER[function][0]
     if definition.contextual:
-        operands = (machine.program.state(ArithmeticContext), *operands)
+        return number_cell(machine, definition.compute(_context(machine), *operands))
     return number_cell(machine, definition.compute(*operands))
+
+
+@cython.cfunc
+def _compute_rounded(
+    machine: Machine, function: Word, operands: tuple[Any, ...], mode: Word
+) -> Cell:
+    context: ArithmeticContext = _context(machine)
+    context.float_rounding = ROUNDING_MODES[mode]
+    try:
+        return _compute(machine, function, operands)
+    finally:
+        context.float_rounding = ROUNDING_MODES[0]
+
+
+@cython.cfunc
+def _rounding_mode(machine: Machine, cell: Cell) -> Word:
+    mode = to_term(machine, cell)
+    if type(mode) is not str:
+        raise type_error("atom", mode)
+    if mode not in ROUNDING_MODES:
+        raise domain_error("round", mode)
+    return ROUNDING_MODES.index(mode)
 
 
 @cython.ccall
@@ -287,21 +448,26 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
     values: Buffer = machine.scratch
     work.size = values.size = 0
     work.push(cell)
+    rounding: Word = 0
     arity: Word
     i: Word
     while work.size:
         cell = pop(work)
+        if cell == SET_ROUNDING:
+            rounding = pop(work)
+            continue
         if cell == APPLY:
             key: Cell = pop(work)
             arity = functor_arity(key)
             function: Word = _function_number(machine, key)
             values.size -= arity
             i = values.size
-            if 1 <= arity <= 2:
+            if 1 <= arity <= 2 and not rounding:
                 cell = apply(machine, function, values.words[i + arity - 1], values.words[i])
             else:
                 values.size += arity
-                cell = _compute(machine, function, _pop_numbers(machine, values, arity))
+                operands = _pop_numbers(machine, values, arity)
+                cell = _compute_rounded(machine, function, operands, rounding)
             values.push(cell)
             continue
         cell = deref(machine.words, cell)
@@ -311,6 +477,13 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
             key = functor(cell, 0) if tag(cell) == ATOM else machine.words[target(cell)]
             if work.size > 4 * machine.top + 4:
                 raise type_error("expression", to_term(machine, expression))  # it is cyclic
+            if functor_arity(key) == 2 and machine.symbols.name(key) == ROUND_TOWARD:
+                outer: Word = rounding
+                rounding = _rounding_mode(machine, argument(machine.words, cell, 1))
+                work.push(outer)
+                work.push(SET_ROUNDING)
+                work.push(argument(machine.words, cell, 0))
+                continue
             work.push(key)
             work.push(APPLY)
             for i in range(functor_arity(key)):

@@ -177,11 +177,14 @@ def call_builtin(machine: Machine, entry: Builtin, module: Word) -> Word:
     machine.granted -= BUILTIN_FUEL - 1
     try:
         result = _invoke(machine, entry, module)
-        if entry.has_solutions:
+        if not entry.has_solutions:
+            holds: cython.bint = _deliver(machine, entry, result)
+        elif type(result) is tuple and len(result) <= 1:
+            holds = len(result) == 1 and _deliver(machine, entry, result[0])
+        else:
             solutions: Solutions = Solutions(entry, result)
-            if not solutions.start(machine):
-                machine.instruction = AT_FAIL
-        elif not _deliver(machine, entry, result):
+            holds = solutions.start(machine)
+        if not holds:
             machine.instruction = AT_FAIL
     except PrologError as error:  # caught here, as each function that it leaves adds to its cost
         throw_error(machine, with_context(error, entry.name, entry.arity))
@@ -335,14 +338,15 @@ class Solutions:
         self.upcoming = next(self.remaining, _DONE)
         if self.upcoming is not _DONE:
             self.variables = list(machine.imported)
-            cells = [machine.new_object(self, OPAQUE)]
+            handle: Cell = machine.new_sized(self, OPAQUE, 0)
+            arity: Word = self.entry.arity
+            choice: Word = machine.push_choice(AT_NEXT_SOLUTION, 1 + arity + len(self.variables))
+            machine.stack[choice + SAVED] = handle
             i: Word
-            for i in range(self.entry.arity):
-                cells.append(machine.arguments.words[i])
-            cells.extend(machine.imported.values())
-            choice: Word = machine.push_choice(AT_NEXT_SOLUTION, len(cells))
-            for i in range(len(cells)):
-                machine.stack[choice + SAVED - i] = cells[i]
+            for i in range(arity):
+                machine.stack[choice + SAVED - 1 - i] = machine.arguments.words[i]
+            for i in range(len(self.variables)):
+                machine.stack[choice + SAVED - 1 - arity - i] = machine.imported[self.variables[i]]
         return _deliver(machine, self.entry, result)
 
 

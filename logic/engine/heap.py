@@ -29,7 +29,7 @@ from logic.engine.cells import (
     target,
     write_float,
 )
-from logic.engine.symbols import Symbols
+from logic.engine.symbols import Symbols, object_size
 from logic.engine.words import Buffer, Word, Words, allocate, release, resize
 
 # Compiled code checks for room only at calls and returns. It may use this many cells in between.
@@ -126,7 +126,12 @@ class Heap:
 
     @cython.ccall
     def new_object(self, value: object, cell_kind: Word) -> Cell:
-        cell: Cell = self.symbols.box(value, cell_kind)
+        return self.new_sized(value, cell_kind, object_size(value))
+
+    @cython.ccall
+    def new_sized(self, value: object, cell_kind: Word, size: Word) -> Cell:
+        """As `new_object`, for a caller that knows about how many bytes the object holds."""
+        cell: Cell = self.symbols.box_sized(value, cell_kind, size)
         if self.symbols.pressure > self.symbols.threshold:
             self.limit = 0
         return cell

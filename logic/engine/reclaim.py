@@ -116,18 +116,19 @@ def reclaim(machine: Machine) -> Word:
             program.store.free(address, program.blocks.pop(address)[0])
             del program.block_starts[bisect_left(program.block_starts, address)]
     program.retired = list(census.running)
+    symbols.characters.size = 0
     number: Word
     for number in range(len(census.atoms)):
         if not census.atoms[number] and symbols.names[number] is not None:
             del symbols.atoms[symbols.names[number]]
             symbols.names[number] = None
-            symbols.free_atoms.append(number)
+            symbols.free_atoms.push(number)
     dropped: list[Any] = []  # finalisers run last, when the tables are whole again
     for number in range(len(census.objects)):
         if not census.objects[number] and symbols.objects[number] is not _VACANT:
             dropped.append(symbols.objects[number])
             symbols.objects[number] = _VACANT
-            symbols.free_objects.append(number)
+            symbols.free_objects.push(number)
     symbols.pressure = 0
     symbols.threshold = max(LEAST_THRESHOLD, 8 * census.words + census.object_bytes)
     return held

@@ -5,10 +5,11 @@ from typing import Any, Final
 
 import cython
 
-from logic.engine.cells import ATOM, NIL, PREDEFINED_ATOMS, Cell, number_of, numbered
-from logic.engine.words import Word
+from logic.engine.cells import ATOM, NIL, NO_CELL, PREDEFINED_ATOMS, Cell, number_of, numbered
+from logic.engine.words import Buffer, Word, pop
 
 ENTRY_BYTES: Final = 100  # about what a table entry and a small object take
+NARROW_CODES: Final = 256
 LEAST_THRESHOLD: Final = 1 << 21
 
 
@@ -19,9 +20,10 @@ class Symbols:
 
     names: list[Any]
     atoms: dict[str, Cell]
-    free_atoms: list[int]
+    free_atoms: Buffer
+    characters: Buffer  # the atom of each narrow character, or NO_CELL; `reclaim` empties it
     objects: list[Any]
-    free_objects: list[int]
+    free_objects: Buffer
     pressure: Word  # bytes added since the last reclaim
     threshold: Word
 
@@ -29,9 +31,10 @@ class Symbols:
         self.names = [PREDEFINED_ATOMS[cell] for cell in sorted(PREDEFINED_ATOMS)]
         self.atoms = {name: numbered(n, ATOM) for n, name in enumerate(self.names)}
         del self.atoms[self.names[number_of(NIL)]]
-        self.free_atoms = []
+        self.free_atoms = Buffer()
+        self.characters = Buffer()
         self.objects = []
-        self.free_objects = []
+        self.free_objects = Buffer()
         self.pressure = 0
         self.threshold = LEAST_THRESHOLD
 
@@ -46,6 +49,17 @@ class Symbols:
         return cell
 
     @cython.ccall
+    def character(self, code: Word) -> Cell:
+        """The atom of one character."""
+        if code >= NARROW_CODES:
+            return self.atom(chr(code))
+        while self.characters.size <= code:
+            self.characters.push(NO_CELL)
+        if self.characters.words[code] == NO_CELL:
+            self.characters.words[code] = self.atom(chr(code))
+        return self.characters.words[code]
+
+    @cython.ccall
     def name(self, cell: Cell) -> str:
         """The text of an atom, or the name of a functor."""
         name: str = self.names[number_of(cell)]
@@ -54,7 +68,11 @@ class Symbols:
     @cython.ccall
     def box(self, value: object, cell_kind: Word) -> Cell:
         """A new cell for a Python object. Equal objects may have different cells."""
-        self.pressure += weight(value)
+        return self.box_sized(value, cell_kind, object_size(value))
+
+    @cython.ccall
+    def box_sized(self, value: object, cell_kind: Word, size: Word) -> Cell:
+        self.pressure += ENTRY_BYTES + size
         return numbered(_enter(self.objects, self.free_objects, value), cell_kind)
 
     @cython.ccall
@@ -63,16 +81,23 @@ class Symbols:
 
 
 @cython.cfunc
-def weight(value: Any) -> Word:
-    """Roughly the bytes that an object holds."""
-    size: Word = len(value) if isinstance(value, str) else getsizeof(value, 0)
-    return ENTRY_BYTES + size
+def object_size(value: Any) -> Word:
+    if isinstance(value, str):
+        return len(value)
+    size: Word = getsizeof(value, 0)
+    return size
 
 
 @cython.cfunc
-def _enter(table: list[Any], free: list[int], value: object) -> Word:
-    if free:
-        number: Word = free.pop()
+def weight(value: Any) -> Word:
+    """Roughly the bytes that an object holds."""
+    return ENTRY_BYTES + object_size(value)
+
+
+@cython.cfunc
+def _enter(table: list[Any], free: Buffer, value: object) -> Word:
+    if free.size:
+        number: Word = pop(free)
         table[number] = value
         return number
     table.append(value)

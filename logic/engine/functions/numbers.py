@@ -36,7 +36,6 @@ class ArithmeticContext:
     float_overflow: str
     float_zero_div: str
     float_undefined: str
-    float_underflow: str
     float_rounding: str
     max_bits: cython.longlong
     _generator: Any
@@ -47,7 +46,6 @@ class ArithmeticContext:
         self.float_overflow = "error"
         self.float_zero_div = "error"
         self.float_undefined = "error"
-        self.float_underflow = "ignore"
         self.float_rounding = "to_nearest"
         self.max_bits = 1 << 31
         self._generator = None
@@ -85,9 +83,14 @@ def is_integer(number: Any) -> cython.bint:
 @cython.ccall
 def bit_size(number: Any) -> cython.longlong:
     """The bits in an integer, or in both parts of a rational."""
+    bits: cython.longlong
+    if type(number) is _mpz:
+        bits = len(number)  # far quicker than `bit_length`, but 1 for zero
+        return bits if bits > 1 else 1 if number else 0
     if is_integer(number):
-        return int(number.bit_length())
-    return int(number.numerator.bit_length() + number.denominator.bit_length())
+        bits = number.bit_length()
+        return bits
+    return bit_size(number.numerator) + bit_size(number.denominator)
 
 
 @cython.ccall
@@ -117,9 +120,8 @@ def ratio(numerator: Any, denominator: Any) -> Any:
 def checked(context: ArithmeticContext, value: cython.double) -> cython.double:
     """The float itself, unless the flags make its kind an error."""
     if value - value == 0:
-        if 0 < abs(value) < 2.2250738585072014e-308 and context.float_underflow == "error":
-            raise evaluation_error("float_underflow")
-    elif value != value:
+        return value
+    if value != value:
         if context.float_undefined == "error":
             raise evaluation_error("undefined")
     elif context.float_overflow == "error":
@@ -146,7 +148,7 @@ def to_float(context: ArithmeticContext, number: Any) -> cython.double:
 
 @cython.ccall
 def directed(context: ArithmeticContext, operation: str, operands: tuple[Any, ...]) -> Any:
-    """The float from an operation of gmpy2, rounded the way the flag `float_rounding` says."""
+    """The float from an operation of gmpy2, rounded the way `roundtoward/2` asked."""
     library = gmp()
     modes = {
         "to_positive": library.RoundUp,

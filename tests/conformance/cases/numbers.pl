@@ -18,3 +18,24 @@ case(a_seed_repeats, \+ \+ (set_random(seed(7)), draw(X), set_random(seed(7)), d
 case(a_state_repeats, \+ \+ (random_property(state(S)), draw(X), set_random(state(S)), draw(X))).
 
 draw(X) :- X is random(1 << 80).
+
+% Where the machine's own arithmetic ends and the table's begins.
+edge(X) :-
+    member(X, [0, 1, -1, 2, -3, 10, 999999999, 9007199254740993, 1152921504606846975,
+               -1152921504606846976, 1152921504606846976, -1152921504606846977,
+               0.0, 1.0, 0.5, -2.5, 0.49999999999999994, 1.0e17, -1.0e18, 1.0e30, 7r2]).
+edge(X) :- X is -(3 ** 700).
+
+value(Expression, Value) :- catch(Value is Expression, error(Value, _), true).
+
+case(all_functions, aggregate_all(count, current_arithmetic_function(_), _)).
+case(unary(Name), forall((edge(X), E =.. [Name, X]), (value(E, V), print(V), nl))) :-
+    member(Name, [-, abs, sign, \, truncate, round, integer, floor, ceiling, float, sqrt]).
+case(binary(Name, X), forall((edge(Y), E =.. [Name, X, Y]), (value(E, V), print(V), nl))) :-
+    member(Name, [+, -, *, /, //, mod, rem, div, gcd, min, max]),
+    edge(X).
+case(power(X), forall(member(Y, [0, 1, 2, 3, -1, 18, 60, 0.5, 2.0]), (value(X ** Y, V), print(V)))) :-
+    edge(X).
+case(a_big_difference_is_small_again, (X is 3 ** 700 - 1 << 60 - 3 ** 700, X = -1152921504606846976)).
+case(rounding(Mode), _ is roundtoward(1 / 3.0 + roundtoward(-1 / 3.0, to_zero) * pi, Mode) + 0.1) :-
+    member(Mode, [to_nearest, to_positive, to_negative, to_zero, up, _]).

@@ -23,7 +23,9 @@ case(Name-backwards, call(Name, _, Term)) :-
     sample(Term).
 case(Name-both_given, call(Name, Left, Right)) :-
     member(Name, [atom_chars, atom_codes, string_codes, number_codes, atom_string, name]),
-    ( memberchk(Name, [atom_chars, atom_codes]) -> Left = '12' ; member(Left, [12, '12', "12"]) ),
+    ( memberchk(Name, [atom_chars, atom_codes]) -> Left = '12'
+    ; Name == name -> Left = 12
+    ; member(Left, [12, '12', "12"]) ),
     member(Right, ["12", `12`, `012`, ['1', '2'], ['1', _], [0'1|_]]),
     ( Name == atom_string -> ground(Right) ; true ).
 case(Name-numeral(Text), call(Name, _, Text)) :-
@@ -43,7 +45,8 @@ case(separated_in_a_string, atomics_to_string([a, 1], -, _)).
 case(separated, atomic_list_concat(List, Separator, Whole)) :-
     member(List, [_, [], [a, 1], [a, _], [a|_], [a|b], [f(x), _]]),
     member(Separator, [_, -, '', "-", f(x)]),
-    member(Whole, [_, 'a-1', "a-1", '']).
+    member(Whole, [_, 'a-1', "a-1", '']),
+    \+ ( Separator == '', var(Whole) ).
 case(old_name, concat_atom(_, ab, xabyab)).
 case(every_mode_of_sub_atom, sub_atom(aba, Before, Length, After, Part)) :-
     size(Before), size(Length), size(After), member(Part, [_, a, '', "aba"]).

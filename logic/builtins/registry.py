@@ -21,6 +21,7 @@ TOPICS = (
     "formatted_output",
     "grammar_rules",
     "hashing",
+    "help",
     "lazy_lists",
     "limits",
     "listing",

@@ -143,7 +143,7 @@ COMPARISONS = {
 HALF_WORD: Final = 1 << 30
 EXACT_IN_FLOAT: Final = 1 << 53
 APPLY: Final = -1  # on the work stack, above a function's number and arity
-SET_ROUNDING: Final = -2  # on the work stack, above the index of a mode
+SET_ROUNDING: Final = -9  # there too, above the index of a mode. Neither is the cell of any term.
 ROUND_TOWARD = "roundtoward"  # not in the table, since its second argument is no number
 ROUNDING_MODES = ("to_nearest", "to_positive", "to_negative", "to_zero")
 

@@ -124,7 +124,7 @@ def reclaim(machine: Machine) -> Word:
             symbols.names[number] = None
             symbols.free_atoms.push(number)
     dropped: list[Any] = []  # finalisers run last, when the tables are whole again
-    for number in range(len(census.objects)):
+    for number in range(1, len(census.objects)):
         if not census.objects[number] and symbols.objects[number] is not _VACANT:
             dropped.append(symbols.objects[number])
             symbols.objects[number] = _VACANT

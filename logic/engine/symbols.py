@@ -33,7 +33,7 @@ class Symbols:
         del self.atoms[self.names[number_of(NIL)]]
         self.free_atoms = Buffer()
         self.characters = Buffer()
-        self.objects = []
+        self.objects = [None]  # the cell of number 0 would look like any small word, and never die
         self.free_objects = Buffer()
         self.pressure = 0
         self.threshold = LEAST_THRESHOLD

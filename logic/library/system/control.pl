@@ -19,32 +19,91 @@
     call_cleanup(0, 0), call_cleanup(0, ?, 0),
     phrase(//, ?), phrase(//, ?, ?), call_dcg(//, ?, ?).
 
-% None of these recurses: the compiler turns each body into instructions.
+% None of the first definitions recurses: the compiler turns each body into instructions.
+
+%! true is det.
+%! otherwise is det.
+%  Succeeds.
 true.
 otherwise.
+
+%! fail is semidet.
+%! false is semidet.
+%  Fails.
 fail :- fail.
 false :- fail.
+
+%! ! is det.
+%  Commits to the clause that it is in, and to the answers so far of the goals before it.
 !.
+
+%! \+ :Goal is semidet.
+%! not(:Goal) is semidet.
+%  Goal has no proof.
 \+ Goal :- \+ Goal.
 not(Goal) :- \+ Goal.
+
+%! once(:Goal) is semidet.
+%! ignore(:Goal) is det.
+%  The first answer of Goal. If there is none, ignore/1 still succeeds.
 once(Goal) :- once(Goal).
 ignore(Goal) :- ignore(Goal).
+
+%! forall(:Condition, :Action) is semidet.
+%  Action holds for each answer of Condition.
 forall(Condition, Action) :- forall(Condition, Action).
+
+%! ?X = ?Y is semidet.
+%! @X \= @Y is semidet.
+%  X and Y unify, or do not.
 X = X.
 X \= Y :- X \= Y.
+
+%! @X == @Y is semidet.
+%! @X \== @Y is semidet.
+%! @X @< @Y is semidet.
+%! @X @=< @Y is semidet.
+%! @X @> @Y is semidet.
+%! @X @>= @Y is semidet.
+%  Compares in the standard order: variables, numbers, strings, atoms, compounds.
 X == Y :- X == Y.
 X \== Y :- X \== Y.
 X @< Y :- X @< Y.
 X @=< Y :- X @=< Y.
 X @> Y :- X @> Y.
 X @>= Y :- X @>= Y.
+
+%! ?Number is +Expression is semidet.
+%  Number is the value of Expression. current_arithmetic_function/1 lists the functions.
 X is Y :- X is Y.
+
+%! +X < +Y is semidet.
+%! +X =< +Y is semidet.
+%! +X =:= +Y is semidet.
+%! +X =\= +Y is semidet.
+%! +X >= +Y is semidet.
+%! +X > +Y is semidet.
+%  Compares the values of two expressions.
 X < Y :- X < Y.
 X =< Y :- X =< Y.
 X =:= Y :- X =:= Y.
 X =\= Y :- X =\= Y.
 X >= Y :- X >= Y.
 X > Y :- X > Y.
+
+%! var(@Term) is semidet.
+%! nonvar(@Term) is semidet.
+%! attvar(@Term) is semidet.
+%! atom(@Term) is semidet.
+%! number(@Term) is semidet.
+%! integer(@Term) is semidet.
+%! rational(@Term) is semidet.
+%! float(@Term) is semidet.
+%! string(@Term) is semidet.
+%! atomic(@Term) is semidet.
+%! compound(@Term) is semidet.
+%! callable(@Term) is semidet.
+%  Term is of this type now.
 var(X) :- var(X).
 nonvar(X) :- nonvar(X).
 attvar(X) :- attvar(X).
@@ -57,6 +116,9 @@ string(X) :- string(X).
 atomic(X) :- atomic(X).
 compound(X) :- compound(X).
 callable(X) :- callable(X).
+
+%! arg(?N, +Term, ?Argument) is nondet.
+%  Argument is the Nth of Term, counting from 1.
 arg(N, Term, Argument) :- arg(N, Term, Argument).
 
 '$each_arg'(N, Arity, Term, Argument) :-

@@ -17,6 +17,7 @@ case(seeds, set_random(Option)) :-
 case(a_seed_repeats, \+ \+ (set_random(seed(7)), draw(X), set_random(seed(7)), draw(X))).
 case(a_state_repeats, \+ \+ (random_property(state(S)), draw(X), set_random(state(S)), draw(X))).
 
+:- discontiguous case/2.
 draw(X) :- X is random(1 << 80).
 
 % Where the machine's own arithmetic ends and the table's begins.

@@ -37,7 +37,9 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        return _stop(f"{type(error).__name__}: {error}", ERROR)
+        kind = type(error)
+        is_ours = kind.__module__.startswith("logic.")  # whose message is meant for the user
+        return _stop(str(error) if is_ours else f"{kind.__name__}: {error}", ERROR)
     return status
 
 

@@ -1,7 +1,14 @@
 """Option values that several commands take."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from logic import KnowledgeBase
+
+if TYPE_CHECKING:
+    from logic.api.tables import Table
 
 
 def count(text: str) -> int:
@@ -28,3 +35,50 @@ def add_stack_limit(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--stack-limit", "--stack_limit", type=size, metavar="SIZE", help="the default is 1g"
     )
+
+
+def named_table(text: str) -> tuple[str, list[str] | None, str]:
+    """The name, columns and path in `NAME=TABLE` or `NAME(COLUMN,...)=TABLE`."""
+    match = re.fullmatch(r"([^=()]+)(?:\((.+?)\))?=(.+)", text)
+    if match is None:
+        raise ArgumentTypeError(f"expected NAME=TABLE, as in edge=edges.csv, found {text!r}")
+    columns = [column.strip() for column in match[2].split(",")] if match[2] else None
+    return match[1].strip(), columns, match[3]
+
+
+def add_facts_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("tables")
+    group.add_argument(
+        "--facts",
+        type=named_table,
+        action="append",
+        default=[],
+        metavar="NAME=TABLE",
+        help="a fact for each row of a CSV or TSV file; NAME(COLUMN,...)=TABLE picks columns",
+    )
+    group.add_argument(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether the first row names the columns, if that cannot be seen",
+    )
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="either . or ,")
+
+
+def chosen_tables(options: Namespace) -> "Iterator[tuple[str, Table]]":
+    """The name and table of each `--facts`."""
+    for name, columns, path in options.facts:
+        from logic.api.tables import TableError, read_table
+
+        header = options.header if columns is None else True
+        try:
+            yield name, read_table(path, columns=columns, header=header, decimal=options.decimal)
+        except OSError as fault:
+            raise TableError(f"{path}: {fault.strerror}") from None
+
+
+def load_program(kb: KnowledgeBase, options: Namespace) -> None:
+    """Load the tables, so that directives can use them, and then the files."""
+    for name, table in chosen_tables(options):
+        kb.add_facts(name, table)
+    for file in options.files:
+        kb.consult(file)

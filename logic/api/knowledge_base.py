@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from logic.api.answers import Answer, Answers
-from logic.api.errors import LoadError, explained
-from logic.api.strategies import open_query
+from logic.api import changes
+from logic.api.errors import LoadError, explained, python_exception
+from logic.api.goals import named_variables, read_goal
+from logic.api.queries import Queries
+from logic.api.rows import Rows, as_rows
 from logic.builtins.flags import set_stack_limit
-from logic.builtins.messages import Diagnostic, Diagnostics, syntax_diagnostic
+from logic.builtins.messages import Diagnostic, Diagnostics
 from logic.builtins.modules import import_from
 from logic.builtins.registry import new_program
 from logic.builtins.sources import candidate_paths, existing_file, load_file, load_text
-from logic.engine.errors import PrologError
-from logic.engine.query import Budget
-from logic.syntax.errors import ReadError
-from logic.syntax.reader import read_term
+from logic.engine.errors import PrologError, resource_error
+from logic.engine.heap import StackOverflow
 from logic.syntax.terms import Term, Var
 
 
-class KnowledgeBase:
+class KnowledgeBase(Queries):
     """Facts and rules, with their own operators, flags and streams. Nothing is shared."""
 
-    def __init__(self, *, stack_limit: int | None = None) -> None:
-        self.program = new_program()
+    def __init__(self, *, timeout: float | None = None, stack_limit: int | None = None) -> None:
+        super().__init__(new_program(), timeout)
         if stack_limit is not None:
             set_stack_limit(self.program, stack_limit)
 
@@ -43,60 +43,51 @@ class KnowledgeBase:
         with self._loading():
             load_text(self.program, text, self.program.user)
 
-    def query(
-        self,
-        goal: str,
-        /,
-        *,
-        strategy: Any = "dfs",
-        steps: int | None = None,
-        timeout: float | None = None,
-        **inputs: Any,
-    ) -> Answers:
-        """The goal's answers, found as they are asked for.
+    def add_facts(self, name: str, rows: Rows, *, arity: int | None = None) -> int:
+        """Add a fact for each row, or none if any fails; give their number.
 
-        Keywords give values to the goal's variables, as data. `steps` limits the calls made and
-        `timeout` the seconds spent, over all answers; past either, `BudgetExceeded` is raised.
-        `strategy` is the order of search: a name, a `Frontier` or a `ProofStrategy`.
+        `rows` is an iterable of tuples, an array, a data frame or the path of a CSV or TSV file.
+        The predicate becomes dynamic. With `arity` it is defined even if there are no rows.
         """
-        term, variables = self._parse(goal)
-        for name, value in inputs.items():
-            if name not in variables:
-                raise TypeError(f"the goal has no variable {name}: {goal}")
-            term = Term(",", Term("=", variables[name], value), term)
-        names = [name for name in variables if not name.startswith("_")]
-        template = [variables[name] for name in names]
-        program, budget = self.program, Budget(steps, timeout)
-        query = open_query(program, program.user, term, template, budget, strategy, names)
-        return Answers(query, names)
+        listed, width = as_rows(rows)
+        arity = width if arity is None else arity
+        if arity is not None:
+            with self._changing():
+                changes.add_facts(self.program, name, arity, listed)
+        return len(listed)
 
-    def once(self, goal: str, /, **options: Any) -> Answer | None:
-        """The first answer, or None. Takes what `query` does."""
-        with self.query(goal, **options) as answers:
-            return next(answers, None)
+    def remove_facts(self, name: str, rows: Rows) -> int:
+        """Remove every fact that unifies with a row, or none if any fails; give their number."""
+        listed, arity = as_rows(rows)
+        if arity is None:
+            return 0
+        with self._changing():
+            return changes.remove_facts(self.program, name, arity, listed)
 
-    def holds(self, goal: str, /, **options: Any) -> bool:
-        """Whether the goal has an answer. Takes what `query` does."""
-        return self.once(goal, **options) is not None
+    def _parse(self, goal: str | Term) -> tuple[Any, dict[str, Var]]:
+        if isinstance(goal, Term):
+            return goal, named_variables(goal)
+        return read_goal(self.program.user, goal)
 
-    def _parse(self, goal: str) -> tuple[Any, dict[str, Var]]:
-        user = self.program.user
-        try:
-            return read_term(goal, user.operators, user.flags.get("double_quotes", "string"))
-        except ReadError as fault:
-            raise LoadError([syntax_diagnostic("<goal>", fault)]) from None
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.program:
+            try:
+                yield
+            except StackOverflow:
+                raise explained(self.program, resource_error("stack")) from None
+            except PrologError as error:
+                raise explained(self.program, error) from None
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
         diagnostics: Diagnostics = self.program.state(Diagnostics)
         errors: list[Diagnostic] = []
-        with self.program:
+        with self._changing():
             outer, diagnostics.collected = diagnostics.collected, errors
             try:
                 yield
-            except PrologError as error:
-                raise explained(self.program, error) from None
             finally:
                 diagnostics.collected = outer
         if errors:
-            raise LoadError(errors)
+            raise python_exception(errors[0].ball) or LoadError(errors)

@@ -67,6 +67,7 @@ from logic.engine.layout import (
     PREVIOUS,
     SHAPE,
     image_size,
+    is_visible,
     order_of,
 )
 from logic.engine.machine import Machine
@@ -230,18 +231,25 @@ def erase(program: Program, record: Word, clause: Word) -> cython.bint:
     return True
 
 
+class Checkpoints(list[int]):
+    """The generations that a program may yet go back to. What was alive at one is not freed."""
+
+
 @cython.ccall
 def sweep(program: Program) -> None:
     """Free the erased clauses that no open cursor needs."""
     needed: dict[Any, Any] = {}
     effort: Word = _survey_cursors(program, needed)
+    checkpoints = program.states.get(Checkpoints)
     erased: Buffer = program.erased
     kept: Word = 0
     i: Word
     for i in range(0, erased.size, 2):
         record: Word = erased.words[i]
         clause: Word = erased.words[i + 1]
-        if needed and record in needed and _within(program.store.words, clause, needed[record]):
+        if (checkpoints and _was_alive(program.store.words, clause, checkpoints)) or (
+            needed and record in needed and _within(program.store.words, clause, needed[record])
+        ):
             erased.words[kept], erased.words[kept + 1] = record, clause
             kept += 2
         else:
@@ -258,6 +266,14 @@ class Span:
     oldest: Word
     newest: Word
     first: Word  # the least order of a clause that one rests on
+
+
+@cython.cfunc
+def _was_alive(store: Words, clause: Word, generations: Any) -> cython.bint:
+    for generation in generations:  # noqa: SIM110 - a C function cannot hold a generator
+        if is_visible(store, clause, generation):
+            return True
+    return False
 
 
 @cython.cfunc

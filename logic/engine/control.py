@@ -3,6 +3,7 @@
 Each function leaves `machine.instruction` where the machine is to go on.
 """
 
+from itertools import groupby
 from typing import Any, Final
 
 import cython
@@ -57,6 +58,7 @@ from logic.engine.layout import (
     OUTER,
     PARENT,
     PREVIOUS,
+    RETURN,
 )
 from logic.engine.machine import BASE_CHOICE, Machine
 from logic.engine.opcodes import (
@@ -74,6 +76,8 @@ from logic.engine.opcodes import (
 from logic.engine.program import Program
 from logic.engine.unify import unify
 from logic.engine.words import Buffer, Word, Words, copy_words
+
+BACKTRACE_FRAMES: Final = 64
 
 # The arguments of the term in which an interrupt keeps the registers.
 RESUME_AT: Final = 0
@@ -333,6 +337,32 @@ def _may_catch(machine: Machine, catcher: Cell, ball: Image) -> cython.bint:
     return fits
 
 
+class Backtrace(list[int]):
+    """The addresses at which a machine stood, and was to go on, when it threw an uncaught ball."""
+
+    def __init__(self, machine: Any) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
+
+    def predicates(self, program: Any) -> list[Any]:
+        """Their indicators. One that made its last call is gone, and a recursion counts once."""
+        owners = [owner for owner in map(program.owner, self) if owner is not None]
+        shown = [p.indicator for p in owners if not (p.module.is_system or p.name[:1] == "$")]
+        return [indicator for indicator, _ in groupby(shown)]
+
+
+@cython.cfunc
+def _note_backtrace(machine: Machine) -> None:
+    addresses = machine.local(Backtrace)
+    addresses[:] = [machine.instruction, machine.continuation]
+    frame: Word = machine.frame
+    while frame and len(addresses) < BACKTRACE_FRAMES:
+        addresses.append(machine.stack[frame + RETURN])
+        frame = machine.stack[frame + PARENT]
+
+
 @cython.ccall
 def throw(machine: Machine, ball: Image) -> None:
     """Unwind to the next cleanup handler, or to the `catch/3` that takes the ball.
@@ -365,6 +395,7 @@ def throw(machine: Machine, ball: Image) -> None:
                 machine.instruction = AT_PROCEED
                 return
         choice = stack[choice + PREVIOUS]
+    _note_backtrace(machine)
     machine.choice = BASE_CHOICE
     machine.ball = ball
     machine.instruction = AT_FAIL

@@ -2,10 +2,12 @@
 
 A heap remembers which `Var` stands for which variable until `forget_variables`, so terms that go
 out and come back within one builtin keep their variables. A cyclic term goes out as SWI-Prolog
-prints it: `@(Template, [Var = Part, ...])`.
+prints it: `@(Template, [Var = Part, ...])`. A Python list that holds itself comes in as a cyclic
+term, and a numpy array as a list.
 """
 
 from numbers import Integral, Rational, Real
+from sys import modules
 from typing import Any, Final
 
 import cython
@@ -169,19 +171,43 @@ def to_cell(heap: Heap, value: Any) -> Cell:
         return _leaf_cell(heap, value)
     pending: list[Any] = []
     places: Buffer = heap.work
-    places.size = 0
+    begin_walk(heap)
+    laid_out: dict[Any, Any] | None = None  # by identity, once some part has come twice
     root: Cell = _block(heap, value, pending, places)
     while pending:
         place: Word = pop(places)
-        cell: Cell = _block(heap, pending.pop(), pending, places)
+        part = pending.pop()
+        cell: Cell
+        if laid_out is not None and id(part) in laid_out:
+            cell = laid_out[id(part)][1]
+        else:
+            cell = _block(heap, part, pending, places)
+            if laid_out is not None:
+                laid_out[id(part)] = (part, cell)
+            elif heap.countdown > 0:
+                heap.countdown -= 1
+            elif revisited(heap, id(part), NO_CELL):
+                laid_out = {}
         heap.words[place] = cell
     return root
 
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(-1, check=False)
 def _has_parts(value: Any) -> cython.bint:
-    return type(value) is Term or (type(value) is list and len(value) > 0)
+    if type(value) is Term:
+        return True
+    if type(value) is str or type(value) is int or type(value) is float or type(value) is Var:
+        return False
+    return len(value) > 0 if isinstance(value, list) else _is_array(value) and value.ndim > 0
+
+
+@cython.cfunc
+def _is_array(value: Any) -> cython.bint:
+    """Whether it is a numpy array of what a list can hold without loss."""
+    numpy = modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.ndarray) and value.dtype.kind in "biufUTO"
 
 
 @cython.cfunc
@@ -189,8 +215,12 @@ def _block(heap: Heap, value: Any, pending: list[Any], places: Buffer) -> Cell:
     """Lay out one compound or list. Its parts that have parts are left pending."""
     index: Word
     i: Word
-    if type(value) is list:
+    if type(value) is not Term:
+        if type(value) is not list:
+            value = list(value) if isinstance(value, list) else value.tolist()
         items: list[Any] = value
+        if not items:
+            return NIL
         index = heap.claim(2 * len(items))
         for i in range(len(items)):
             heap.words[index + 2 * i + 1] = pointer(index + 2 * i + 2, LIST)
@@ -206,6 +236,7 @@ def _block(heap: Heap, value: Any, pending: list[Any], places: Buffer) -> Cell:
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(-1, check=False)
 def _place(heap: Heap, value: Any, index: Word, pending: list[Any], places: Buffer) -> Word:
     if _has_parts(value):
         pending.append(value)
@@ -235,13 +266,20 @@ def _leaf_cell(heap: Heap, value: Any) -> Cell:
         cell: Cell = heap.new_variable()
         heap.imported[value] = cell
         return cell
-    if type(value) is list:
+    if isinstance(value, list):
         return NIL
     if isinstance(value, str):
         text: str = str.__str__(value)
         if isinstance(value, String):
             return heap.new_object(text, STRING)
         return heap.symbols.atom(text)
+    numpy = modules.get("numpy")
+    if numpy is not None and isinstance(value, (numpy.generic, numpy.ndarray)):
+        if value.dtype.kind not in "biufUT":
+            return heap.new_object(value, OPAQUE)
+        value = value.item()
+        if type(value) is str:
+            return heap.symbols.atom(value)
     if isinstance(value, Real) and not isinstance(value, bool):
         if isinstance(value, Integral):
             return number_cell(heap, int(value))

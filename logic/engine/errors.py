@@ -1,5 +1,6 @@
 """The exceptions that leave a query, and constructors for the ISO error terms."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cython  # noqa: F401 - compiled, because programs raise and catch errors in loops
@@ -8,9 +9,13 @@ from logic.syntax.terms import Term, Var, compound
 
 
 class PrologError(Exception):
-    """A Prolog exception. `term` is the ball."""
+    """A Prolog exception. `term` is the ball.
+
+    `stack` has the indicators of the predicates that were running, the innermost first.
+    """
 
     message = ""
+    stack: Sequence[Term] = ()
 
     def __init__(self, term: Any) -> None:
         self.args = (term,)

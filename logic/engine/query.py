@@ -6,9 +6,9 @@ from typing import Any, Final
 
 import cython
 
-from logic.engine.cells import CALL_GOAL, Cell, argument
-from logic.engine.control import clean_up_and_fail, enter
-from logic.engine.convert import forget_variables, to_cell, to_term, to_terms
+from logic.engine.cells import ATTRIBUTED, CALL_GOAL, PAIR, Cell, argument, first_argument, tag
+from logic.engine.control import Backtrace, clean_up_and_fail, enter
+from logic.engine.convert import forget_variables, functor_cell, to_cell, to_term, to_terms
 from logic.engine.errors import BudgetExceeded, PrologError
 from logic.engine.images import Image
 from logic.engine.layout import HEAP_TOP, SAVED
@@ -41,6 +41,19 @@ class Budget:
         self.is_timed = seconds is not None
         self.seconds = self.deadline = 0.0 if seconds is None else seconds
         self.running = 0
+
+    @cython.ccall
+    def is_limited(self) -> cython.bint:
+        return self.is_timed or self.steps < UNLIMITED // 2
+
+    @cython.ccall
+    def narrow(self, outer: "Budget") -> None:
+        """Allow no more than a running budget has left."""
+        self.steps = min(self.steps, outer.steps)
+        if outer.is_timed:
+            left: cython.double = outer.deadline - monotonic()
+            self.seconds = min(self.seconds, left) if self.is_timed else left
+            self.is_timed = True
 
     @cython.ccall
     def start(self) -> None:
@@ -113,32 +126,72 @@ def drive(machine: Machine, budget: Budget) -> cython.bint:
     if machine.ball is not None:
         ball: Image = machine.ball
         machine.ball = None
-        raise PrologError(to_term(machine, ball.load(machine)))
+        error = PrologError(to_term(machine, ball.load(machine)))
+        error.stack = machine.local(Backtrace).predicates(machine.program)
+        raise error
     return status == ANSWERED
 
 
 @cython.ccall
 def abandon(machine: Machine) -> None:
     """Run the machine's pending cleanup handlers, and give it back."""
+    grace: Budget | None = None
     try:
         while machine.cleanup:
-            limits: Budget = machine.budget
-            is_limited: cython.bint = limits.is_timed or limits.steps < UNLIMITED // 2
+            if grace is None:
+                limits: Budget = machine.budget
+                grace = Budget(None, CLEANUP_SECONDS if limits.is_limited() else None)
             machine.wake_from = 0
             clean_up_and_fail(machine, "!")
             machine.continuation = THEN_ANSWER
             with suppress(PrologError):
-                drive(machine, Budget(None, CLEANUP_SECONDS if is_limited else None))
+                drive(machine, grace)
     except BudgetExceeded:
         pass
     finally:
         relinquish(machine)
 
 
+@cython.ccall
+def has_residuals(machine: Machine) -> cython.bint:
+    """Whether a variable that has gone out as a `Var` has attributes."""
+    variable: Cell
+    for variable in machine.exported:  # noqa: SIM110 - a C function cannot hold a generator
+        if tag(variable) == ATTRIBUTED:
+            return True
+    return False
+
+
+@cython.ccall
+def with_residuals(machine: Machine, term: Cell, budget: Budget) -> tuple[Any, Any]:
+    """The values of a term and of the goals that wait on its variables, as `copy_term/3` has it."""
+    program: Program = machine.program
+    image: Image = Image(program.store, machine, term)
+    other: Machine = acquire(program)
+    try:
+        results: Cell = other.new_pair(PAIR, other.new_variable(), other.new_variable())
+        original: Cell = image.load(other)
+        goal: Cell = other.new_compound(functor_cell(other, "copy_term", 3))
+        other.words[first_argument(goal)] = original
+        other.words[first_argument(goal) + 1] = argument(other.words, results, 0)
+        other.words[first_argument(goal) + 2] = argument(other.words, results, 1)
+        start(other, goal, program.system, results)
+        drive(other, budget)
+        copy = to_terms(other, argument(other.words, other.answer(), 0))
+        return copy, to_terms(other, argument(other.words, other.answer(), 1))
+    finally:
+        forget_variables(other)
+        abandon(other)
+
+
 @cython.final
 @cython.cclass
 class Query:
-    """A goal and its answers, one at a time. Each answer is the instance of a template."""
+    """A goal and its answers, one at a time. Each answer is the instance of a template.
+
+    A caller that reads the answer from the machine itself holds the lock, and calls `step` and,
+    if that is true, `settle`.
+    """
 
     program: Program
     machine: "Machine | None"  # None once it is closed
@@ -151,12 +204,9 @@ class Query:
     ) -> None:
         self.program = program
         self.machine = None
-        self.budget = Budget() if budget is None else budget
-        self.has_answered = self.is_running = False
         program.enter()
         try:
-            machine: Machine = acquire(program)
-            self.machine = machine
+            machine: Machine = self.begin(program, Budget() if budget is None else budget)
             both: Cell = to_cell(machine, compound("-", (goal, template)))
             forget_variables(machine)
             start(
@@ -165,39 +215,57 @@ class Query:
         finally:
             program.leave()
 
+    @cython.cfunc
+    def begin(self, program: Program, budget: Budget) -> Machine:
+        """Take an empty machine, which the caller is to `start`."""
+        self.program, self.budget = program, budget
+        self.has_answered = self.is_running = False
+        machine: Machine = acquire(program)
+        self.machine = machine
+        return machine
+
     def __iter__(self) -> "Query":
         return self
 
     def __next__(self) -> Any:
         self.program.enter()
         try:
-            if self.is_running:
-                raise RuntimeError("this query is already running")
-            return self._answer()
+            machine: Machine | None = self.step()
+            if machine is None:
+                raise StopIteration
+            try:
+                return to_terms(machine, machine.answer())
+            finally:
+                self.settle(machine)
         finally:
             self.program.leave()
 
     @cython.cfunc
-    def _answer(self) -> Any:
+    def step(self) -> Machine | None:
+        """The machine, at its next answer. With none, or an exception, the query is closed."""
+        if self.is_running:
+            raise RuntimeError("this query is already running")
         machine: Machine | None = self.machine
         if machine is None:
-            raise StopIteration
-        is_open: cython.bint = False
-        self.is_running = True
+            return None
+        if self.has_answered:
+            machine.instruction = AT_FAIL
+        self.has_answered, self.is_running = False, True
         try:
-            if self.has_answered:
-                machine.instruction = AT_FAIL
-            if not drive(machine, self.budget):
-                raise StopIteration
-            self.has_answered = True
-            answer = to_terms(machine, machine.answer())
-            forget_variables(machine)
-            is_open = not machine.is_deterministic()
-            return answer
+            self.has_answered = drive(machine, self.budget)
         finally:
-            self.is_running = False
-            if not is_open:
-                self.close()
+            if not self.has_answered:
+                self.settle(machine)
+        return machine if self.has_answered else None
+
+    @cython.cfunc
+    def settle(self, machine: Machine) -> None:
+        """End a step, and with it the query if there can be no more answers."""
+        self.is_running = False
+        forget_variables(machine)
+        if not self.has_answered or machine.is_deterministic():
+            self.machine = None
+            abandon(machine)
 
     @cython.ccall
     def close(self) -> None:

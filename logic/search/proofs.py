@@ -13,7 +13,7 @@ from logic.engine.heap import StackOverflow
 from logic.engine.images import Image
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Program
-from logic.engine.query import REFILL, Budget
+from logic.engine.query import REFILL, Budget, has_residuals, with_residuals
 from logic.engine.services import ANSWERED, FINISHED, PAUSED
 from logic.engine.signals import let_others_run
 from logic.engine.words import Word
@@ -185,6 +185,7 @@ class ProofQuery:
 
     program: Program
     budget: Budget
+    residuals: Any  # the goals that wait on the last answer's variables
     is_open: cython.bint
     _is_running: cython.bint
     _search: ProofSearch
@@ -246,8 +247,13 @@ class ProofQuery:
                 status = self._search.advance()
             if status == FINISHED:
                 raise StopIteration
-            answer = to_terms(self._search._machine, self._search._template())
-            forget_variables(self._search._machine)
+            machine: Machine = self._search._machine
+            template: Cell = self._search._template()
+            answer, self.residuals = to_terms(machine, template), []
+            is_constrained: cython.bint = has_residuals(machine)
+            forget_variables(machine)
+            if is_constrained:
+                answer, self.residuals = with_residuals(machine, template, self.budget)
             goes_on = not self._search.is_spent()
             return answer
         finally:

@@ -17,6 +17,9 @@ FIXITIES = {
 MAX_PRIORITY: Final = 1200
 ARGUMENT_PRIORITY: Final = 999
 
+# Its item is replaced whenever any table changes, so that what was read before can be read again.
+EDITION = [object()]
+
 
 @cython.final
 @cython.cclass
@@ -60,6 +63,7 @@ class Operators:
             raise ValueError(f"no operator has priority {priority} and kind {kind!r}")
         operator = Operator(priority, kind, name)
         self._own.setdefault(name, [None, None, None])[operator.fixity] = operator
+        EDITION[0] = object()
 
     @cython.ccall
     def find(self, name: str, fixity: cython.int) -> Operator | None:
@@ -105,6 +109,7 @@ class Operators:
 
     def __setstate__(self, own: dict[str, list[Operator | None]]) -> None:
         self._own = own
+        EDITION[0] = object()
 
 
 def _standard() -> Operators:

@@ -11,6 +11,7 @@ from repl.status import ERROR, INTERRUPTED, SPENT
 # Each is the module `repl.NAME`, with `main(arguments) -> int`.
 SUBCOMMANDS = {
     "query": "print the answers of a goal",
+    "why": "print the proof of a goal, or why there is none",
     "test": "run plunit tests",
     "compare": "run a goal under each search strategy",
 }

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from logic.api import changes
 from logic.api.errors import LoadError, explained, python_exception
@@ -18,6 +18,9 @@ from logic.builtins.sources import candidate_paths, existing_file, load_file, lo
 from logic.engine.errors import PrologError, resource_error
 from logic.engine.heap import StackOverflow
 from logic.syntax.terms import Term, Var
+
+if TYPE_CHECKING:
+    from logic.explain import Proof, WhyNot
 
 
 class KnowledgeBase(Queries):
@@ -63,6 +66,21 @@ class KnowledgeBase(Queries):
             return 0
         with self._changing():
             return changes.remove_facts(self.program, name, arity, listed)
+
+    def why(self, goal: str | Term, /, **options: Any) -> "Proof | None":
+        """The proof of the goal's first answer, or None. Takes what `query` does."""
+        from logic.explain import why
+
+        return why(self, goal, **options)
+
+    def why_not(self, goal: str | Term, /, **options: Any) -> "WhyNot | None":
+        """How far each clause got and what stopped it, or None if the goal has an answer.
+
+        Takes inputs, `steps` and `timeout`, and `depth`: how many calls down to follow a failure.
+        """
+        from logic.explain import why_not
+
+        return why_not(self, goal, **options)
 
     def _parse(self, goal: str | Term) -> tuple[Any, dict[str, Var]]:
         if isinstance(goal, Term):

@@ -17,6 +17,14 @@ CONTROL_CONSTRUCTS = {(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2)}
 MAX_CALL_ARITY: Final = 64
 
 
+class Diversion:
+    """While a program has this state, calls may be led elsewhere: see `logic.explain`."""
+
+    def takes(self, caller: Predicate) -> bool:
+        """Whether it has set the entry of this record itself."""
+        raise NotImplementedError
+
+
 @cython.ccall
 def is_primitive(name: str, arity: Word) -> cython.bint:
     """Whether the machine itself, or a Python builtin, defines this predicate."""
@@ -53,6 +61,8 @@ def find_definition(program: Program, module: Module, name: str, arity: Word) ->
 @cython.cfunc
 def link(program: Program, caller: Predicate) -> cython.bint:
     """Set the entry of a module's record for a name; false if there is no definition."""
+    if Diversion in program.states and program.states[Diversion].takes(caller):
+        return True
     predicate: Predicate | None = definition(program, caller.module, caller.functor)
     if predicate is None:
         return False

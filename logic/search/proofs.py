@@ -69,6 +69,7 @@ class ProofSearch(Resolver):
         if settings.depth is not None:
             self.depth_limit = min(settings.depth, self.depth_limit)
         self._honours_cut, self._plans = hasattr(frontier, "prune"), []
+        self._logs = False
         self._query, self._module, self._store_top = query, module, program.store.top
         self._deepens = isinstance(settings.order, str) and settings.order == "iddfs"
         self._deepest, self._round_start, self._reported = self.depth_limit, -1, set()
@@ -216,6 +217,10 @@ class ProofQuery:
     def statistics(self) -> Statistics:
         return self._search.statistics()
 
+    def keep_log(self) -> None:
+        """Before the search: have it end at the first answer, and give an `Image` of the steps."""
+        self._search._logs = True
+
     def __iter__(self) -> "ProofQuery":
         return self
 
@@ -247,6 +252,8 @@ class ProofQuery:
                 status = self._search.advance()
             if status == FINISHED:
                 raise StopIteration
+            if self._search._logs:
+                return self._search.answer_image()
             machine: Machine = self._search._machine
             template: Cell = self._search._template()
             answer, self.residuals = to_terms(machine, template), []

@@ -10,10 +10,12 @@ import cython
 from logic.engine.cells import (
     ATOM,
     CALL_GOAL,
+    CONS,
     DISJUNCTION,
     IF_THEN,
     INTEGER,
     NIL,
+    PAIR,
     REFERENCE,
     SOFT_IF_THEN,
     TRUE,
@@ -49,6 +51,7 @@ from logic.search.goals import (
     field,
     has_cut,
     is_entry,
+    length_of,
     new_entry,
     push_goals,
     unshelve,
@@ -72,6 +75,8 @@ from logic.search.steps import Steps
 class Resolver(Steps):
     _honours_cut: cython.bint
     _plans: list[Any]  # by the number of a calling module's predicate
+    _logs: cython.bint  # whether the template is a list of the steps taken, latest first
+    _outcome: Cell  # of the step being logged, or `[]`
 
     @cython.cfunc
     def _open(self, goal: Cell, module: Module) -> Cell:
@@ -102,6 +107,9 @@ class Resolver(Steps):
             plan: Plan | None = self._plan(machine, goal, module)
             action: Word = ONE_STEP if plan is None else plan.action
             body: Cell = goal
+            self._outcome = NIL
+            if self._logs:
+                answer = self._log(goal, module, answer, rest)
             if plan is not None and action == BY_CLAUSES:
                 self._resolve(plan, goal, module, answer, rest)
             elif action == CUT and self._honours_cut:
@@ -119,8 +127,31 @@ class Resolver(Steps):
                     continue
                 self._child(machine, goal, answer, rest)
             else:
-                self._start(goal, goal, TRUE, module, barrier, answer, rest)
+                self._start(goal, self._watched(goal), TRUE, module, barrier, answer, rest)
             return
+
+    @cython.cfunc
+    def _log(self, goal: Cell, module: Word, answer: Cell, rest: Cell) -> Cell:
+        """The answer with one more `step(Goal, Module, GoalsLeft, Outcome)` for `logic.explain`.
+
+        Outcome will be the clause that is used, or the proofs of what the machine runs.
+        """
+        machine: Machine = self._machine
+        self._outcome = machine.new_variable()
+        step: Cell = machine.new_compound(functor_cell(machine, "step", 4))
+        at: Word = first_argument(step)
+        machine.words[at], machine.words[at + 1] = goal, self.program.module_at(module).atom
+        machine.words[at + 2] = small(length_of(machine.words, rest))
+        machine.words[at + 3] = self._outcome
+        steps: Cell = machine.new_pair(CONS, step, argument(machine.words, answer, 0))
+        return machine.new_pair(PAIR, steps, argument(machine.words, answer, 1))
+
+    @cython.cfunc
+    def _watched(self, goal: Cell) -> Cell:
+        """What the machine is to run for a goal."""
+        if not self._logs:
+            return goal
+        return self._machine.new_pair(functor_cell(self._machine, "$prove", 2), goal, self._outcome)
 
     @cython.cfunc
     def _plan(self, machine: Machine, goal: Cell, module: Word) -> Plan | None:
@@ -170,7 +201,7 @@ class Resolver(Steps):
         copy_words(machine.stack, 0, machine.words, first_argument(goal), arity)
         qualify(machine, module, plan.qualified)
         body: Cell = machine.new_variable()
-        machine.stack[arity], machine.stack[arity + 1] = body, NIL
+        machine.stack[arity], machine.stack[arity + 1] = body, self._outcome
         home: Word = self.program.store.words[plan.record + MODULE_OF]
         barrier: Word = self._barrier()
         open_cursor(machine, plan.record, INSPECT)
@@ -203,7 +234,7 @@ class Resolver(Steps):
         equals: Cell = functor_cell(machine, "=", 2)
         then: Cell = machine.new_pair(equals, side, argument(machine.words, left, 1))
         arrow: Cell = functor_of(machine.words, left)
-        test: Cell = machine.new_pair(arrow, argument(machine.words, left, 0), then)
+        test: Cell = machine.new_pair(arrow, self._watched(argument(machine.words, left, 0)), then)
         if has_else:
             test = machine.new_pair(DISJUNCTION, test, machine.new_pair(equals, side, right))
         self._start(goal, test, side, module, barrier, answer, rest)

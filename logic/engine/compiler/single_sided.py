@@ -52,7 +52,10 @@ def as_rule(head: Any, stored: Any) -> Term:
 
 
 def as_clause(arguments: list[Any], stored: Any) -> list[Any]:
-    """The arguments and body of a plain clause that does what the rule does."""
+    """The arguments and body of a plain clause that does what the rule does.
+
+    The tests that stand for the head are the system's own, so that no tracer shows them.
+    """
     seen: set[Var] = set()
     pending: list[tuple[Var, Any]] = []
 
@@ -78,6 +81,7 @@ def as_clause(arguments: list[Any], stored: Any) -> list[Any]:
         else:
             shape = Term(split[0], *map(place, split[1]))
             tests += [Term("nonvar", subject), Term("=", subject, shape)]
+    tests = [Term(":", "system", test) for test in tests]
     return [*head, _conjunction([*tests, *guard, "!", body])]
 
 

@@ -16,6 +16,7 @@ import copy
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TypeGuard
 
 BUILTIN_TYPES = {"list", "dict", "set", "tuple", "str", "bytes", "bytearray", "frozenset"}
 C_TYPES = {
@@ -48,7 +49,7 @@ def marks(node: ast.stmt) -> dict[str, ast.expr]:
     return found
 
 
-def is_c_function(node: ast.stmt) -> bool:
+def is_c_function(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     return not {"cfunc", "ccall"}.isdisjoint(marks(node))
 
 

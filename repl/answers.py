@@ -134,6 +134,13 @@ def as_row(kb: KnowledgeBase, answer: Answer) -> list[Any]:
     return [v if isinstance(v, str | int | float) else page.text(v, 1200) for v in answer.values()]
 
 
+def as_cells(kb: KnowledgeBase, answer: Answer) -> list[str]:
+    """The text of each value as the top level shortens it, then of the residual goals, if any."""
+    page = _Page(kb, answer, TOP_LEVEL_DEPTH)
+    cells = [page.text(value, GOAL_PRIORITY) for value in answer.values()]
+    return [*cells, ", ".join(page.conditions())] if answer.residuals else cells
+
+
 def as_json(kb: KnowledgeBase, answer: Answer) -> str:
     """Atoms and strings are strings, numbers numbers, lists arrays; any other term is its text.
 

@@ -2,12 +2,15 @@
 
 import builtins
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 _T = TypeVar("_T")
 
 class _Pointer(Protocol[_T]):
+    @overload
     def __getitem__(self, index: builtins.int, /) -> _T: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> Any: ...
     def __setitem__(self, index: builtins.int, value: _T, /) -> None: ...
 
 compiled: bool

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from logic.builtins.formatted_output import STRICT_TEXT
 from logic.builtins.stream_kinds import fill_sink, open_sink
 from logic.builtins.stream_properties import choice
+from logic.engine.convert import to_cell
 from logic.engine.errors import domain_error, existence_error, representation_error, type_error
 from logic.engine.foreign import ATOM, MACHINE, OUT, TERM, builtin
 from logic.engine.machine import Machine
@@ -144,9 +145,9 @@ def format_time(machine: Machine, sink: Any, template: str, when: Any) -> bool:
     """Write a time stamp or a date to a Sink, by a Template with the directives of `strftime`."""
     is_stamp = type(when) in (int, float)
     moment = _local(_seconds(machine, when)) if is_stamp else _moment(when)
-    stream = open_sink(machine, sink)
+    stream = open_sink(machine, to_cell(machine, sink))
     stream.write(re.sub(DIRECTIVE, lambda match: _directive(moment, match), template))
-    return fill_sink(machine, sink, stream)
+    return fill_sink(machine, to_cell(machine, sink), stream)
 
 
 @builtin("format_time", MACHINE, TERM, STRICT_TEXT, TERM, ATOM)

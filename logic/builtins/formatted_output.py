@@ -1,6 +1,6 @@
 """`format/1,2,3` and the parts of `with_output_to/2`. `system/output.pl` runs their goals."""
 
-from typing import Any
+from typing import Any, Final
 
 import cython
 
@@ -16,15 +16,18 @@ from logic.builtins.stream_kinds import (
 from logic.builtins.streams import Stream
 from logic.builtins.term_output import portray_hook, quoted_text
 from logic.engine.arithmetic import evaluate
-from logic.engine.cells import LIST, NIL, Cell, argument, tag
+from logic.engine.cells import LIST, NIL, OPAQUE, STRUCTURE, Cell, argument, tag
 from logic.engine.control import enter_system
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import type_error
-from logic.engine.foreign import CELL, MACHINE, MODULE, OUT, TERM, builtin, text_kind
+from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, OUT, TERM, builtin, held, text_kind
 from logic.engine.machine import Machine
 from logic.engine.program import Module
+from logic.engine.unify import unify
 from logic.engine.walks import list_end
 from logic.syntax.terms import Term, Var, is_compound
+
+STREAM_BYTES: Final = 1000  # a guess, which sets how soon closed sinks are reclaimed
 
 
 @cython.cclass
@@ -79,32 +82,32 @@ def _arguments(machine: Machine, cell: Cell) -> list[Any]:
 
 @cython.cfunc
 def _format(
-    machine: Machine, module: Module, sink: Any, stream: Stream, template: str, cell: Cell
+    machine: Machine, module: Module, sink: Cell, stream: Stream, template: str, cell: Cell
 ) -> Any:
     arguments: list[Any] = _arguments(machine, cell)
     formatting: Formatting = Formatting(stream, template, arguments, _host(machine))
     request = formatting.run()
     if request is None:
         return fill_sink(machine, sink, stream)
-    parts = [to_cell(machine, part) for part in (request, formatting, module.name, arguments, sink)]
-    enter_system(machine, "$format_goals", tuple(parts))
+    parts = [to_cell(machine, part) for part in (request, formatting, module.name, arguments)]
+    enter_system(machine, "$format_goals", (*parts, sink))
     return True
 
 
 @builtin("format", MACHINE, MODULE, STRICT_TEXT, control=True)
 def format_alone(machine: Machine, module: Module, template: str) -> Any:
     """Write a Template that takes no arguments."""
-    return _format(machine, module, None, current_output(machine), template, NIL)
+    return _format(machine, module, NIL, current_output(machine), template, NIL)
 
 
 @builtin("format", MACHINE, MODULE, STRICT_TEXT, CELL, control=True)
 def format_current(machine: Machine, module: Module, template: str, arguments: Cell) -> Any:
     """Write Template, with Arguments for its directives such as `~w`, `~2f` and `~t~20|`."""
-    return _format(machine, module, None, current_output(machine), template, arguments)
+    return _format(machine, module, NIL, current_output(machine), template, arguments)
 
 
-@builtin("format", MACHINE, MODULE, TERM, STRICT_TEXT, CELL, control=True)
-def format_to(machine: Machine, module: Module, sink: Any, template: str, arguments: Cell) -> Any:
+@builtin("format", MACHINE, MODULE, CELL, STRICT_TEXT, CELL, control=True)
+def format_to(machine: Machine, module: Module, sink: Cell, template: str, arguments: Cell) -> Any:
     """As format/2, to a stream or to a Sink such as `atom(A)`, `string(S)` or `codes(Codes)`."""
     return _format(machine, module, sink, open_sink(machine, sink), template, arguments)
 
@@ -139,8 +142,8 @@ def format_target(machine: Machine, formatting: Formatting) -> Stream:
     return streams_of(machine).divert(formatting.target)
 
 
-@builtin("$format_resume", MACHINE, instance_of(Formatting), TERM, OUT)
-def format_resume(machine: Machine, formatting: Formatting, sink: Any) -> Any:
+@builtin("$format_resume", MACHINE, instance_of(Formatting), CELL, OUT)
+def format_resume(machine: Machine, formatting: Formatting, sink: Cell) -> Any:
     """Go on to the next goal, or fill the sink and give `done`."""
     _host(machine)
     request = formatting.run()
@@ -149,26 +152,30 @@ def format_resume(machine: Machine, formatting: Formatting, sink: Any) -> Any:
     return request
 
 
-@builtin("$divert_output", MACHINE, TERM, OUT, OUT)
-def divert_output(machine: Machine, sink: Any) -> tuple[Stream, Stream]:
-    """Send the current output to a sink; give the stream for it, and the earlier one."""
-    stream: Stream = open_sink(machine, sink)
-    return stream, streams_of(machine).divert(stream)
+@builtin("$divert_output", MACHINE, HELD, HELD)
+def divert_output(machine: Machine) -> bool:
+    """Send the current output to a Sink. Diversion holds its stream and the earlier one."""
+    stream: Stream = open_sink(machine, held(machine, 0))
+    diversion = (stream, streams_of(machine).divert(stream))
+    return unify(machine, held(machine, 1), machine.new_sized(diversion, OPAQUE, STREAM_BYTES))
 
 
 @builtin("$restore_output", MACHINE, instance_of(Stream))
 def restore_output(machine: Machine, earlier: Stream) -> None:
-    """Undo a diversion."""
+    """Undo `'$format_target'/2`."""
     streams_of(machine).divert(earlier)
 
 
-@builtin("$close_sink", MACHINE, TERM, instance_of(Stream), instance_of(Stream))
-def close_sink(machine: Machine, sink: Any, stream: Stream, earlier: Stream) -> bool:
-    """Undo a diversion, and unify its sink with what was written."""
-    streams_of(machine).divert(earlier)
-    if type(sink) is not Term:
+@builtin("$close_sink", MACHINE, HELD, TERM)
+def close_sink(machine: Machine, diversion: Any) -> bool:
+    """Undo a diversion, and unify its Sink, if given, with what was written."""
+    if type(diversion) is not tuple or len(diversion) != 2 or not isinstance(diversion[1], Stream):
+        raise type_error("diversion", diversion)
+    stream: Stream = diversion[0]
+    streams_of(machine).divert(diversion[1])
+    if tag(held(machine, 0)) != STRUCTURE:
         return True
     if stream.closed:
         return False
     stream.closed = True
-    return fill_sink(machine, sink, stream)
+    return fill_sink(machine, held(machine, 0), stream)

@@ -20,7 +20,7 @@ from logic.engine.errors import (
 )
 from logic.syntax.operators import STANDARD
 from logic.syntax.terms import String, Term, Var
-from logic.syntax.writer import format_number, write_term
+from logic.syntax.writer import format_number, written
 
 # A directive's numeric argument, when it is not a number.
 ABSENT: Final = -1
@@ -317,7 +317,7 @@ class Formatting:
             return format_number(term)
         if type(term) is str and not quoted:
             return term
-        return write_term(term, self._host.operators, quoted=quoted, numbervars=True)
+        return written(term, self._host.operators, quoted)
 
     @cython.cfunc
     def _number(self, term: Any) -> Any:

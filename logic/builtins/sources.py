@@ -40,7 +40,7 @@ def autoload(program: Program, name: str, arity: int) -> Predicate | None:
     if path is None:
         return None
     source = program.state(Sources).files.get(path) or load_file(program, path, program.system)
-    return program.predicate(source.module, name, arity)
+    return program.predicate(source.module or program.system, name, arity)
 
 
 def load_text(program: Program, text: str, module: Module, budget: Budget | None = None) -> None:

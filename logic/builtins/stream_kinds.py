@@ -5,14 +5,25 @@ from typing import Any
 import cython
 
 from logic.builtins.streams import StandardStream, Stream, Streams, StringOutput
-from logic.engine.cells import LIST, NIL, STRING, Cell, pointer, small
-from logic.engine.convert import to_cell
+from logic.engine.cells import (
+    LIST,
+    NIL,
+    STRING,
+    STRUCTURE,
+    Cell,
+    argument,
+    functor_arity,
+    functor_of,
+    pointer,
+    small,
+    tag,
+)
+from logic.engine.convert import to_term
 from logic.engine.errors import permission_error, type_error
 from logic.engine.foreign import TERM, Kind
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.words import Word
-from logic.syntax.terms import Term
 
 
 @cython.ccall
@@ -78,41 +89,44 @@ OUTPUT = TERM.refined("output stream", output_stream)
 
 
 @cython.cfunc
-def _is_sink(term: Term) -> cython.bint:
-    if term.name == "atom" or term.name == "string":
-        return len(term.args) == 1
-    return (term.name == "codes" or term.name == "chars") and 1 <= len(term.args) <= 2
+def _sink_name(machine: Machine, sink: Cell) -> str:
+    key: Cell = functor_of(machine.words, sink)
+    name: str = machine.symbols.name(key)
+    if name in ("string", "atom", "codes", "chars") and functor_arity(key) == 1:
+        return name
+    if name in ("codes", "chars") and functor_arity(key) == 2:
+        return name
+    raise type_error("output", to_term(machine, sink))
 
 
 @cython.ccall
-def open_sink(machine: Machine, sink: Any) -> Stream:
+def open_sink(machine: Machine, sink: Cell) -> Stream:
     """The stream to write to for a sink: `atom(A)`, `codes(Codes, Tail)`, ... or a stream."""
-    if type(sink) is not Term:
-        return output_stream(machine, sink)
-    term: Term = sink
-    if not _is_sink(term):
-        raise type_error("output", sink)
+    if tag(sink) != STRUCTURE:
+        return output_stream(machine, to_term(machine, sink))
+    _sink_name(machine, sink)
     return StringOutput(machine.program.stack_limit)
 
 
 @cython.ccall
-def fill_sink(machine: Machine, sink: Any, stream: Stream) -> cython.bint:
+def fill_sink(machine: Machine, sink: Cell, stream: Stream) -> cython.bint:
     """Unify a sink with what was written to the stream that `open_sink` gave for it."""
-    if type(sink) is not Term:
+    if tag(sink) != STRUCTURE:
         return True
-    term: Term = sink
-    if type(stream) is not StringOutput or not _is_sink(term):
-        raise type_error("output", sink)
+    name: str = _sink_name(machine, sink)
+    if type(stream) is not StringOutput:
+        raise type_error("output", to_term(machine, sink))
     text: str = cython.cast(StringOutput, stream).text()
     value: Cell
-    if term.name == "atom":
+    if name == "string":
+        value = machine.new_sized(text, STRING, len(text))
+    elif name == "atom":
         value = machine.symbols.atom(text)
-    elif term.name == "string":
-        value = machine.new_object(text, STRING)
     else:
-        tail: Cell = to_cell(machine, term.args[1]) if len(term.args) == 2 else NIL
-        value = open_list(machine, text, term.name == "chars", tail)
-    return unify(machine, to_cell(machine, term.args[0]), value)
+        has_tail: cython.bint = functor_arity(functor_of(machine.words, sink)) == 2
+        tail: Cell = argument(machine.words, sink, 1) if has_tail else NIL
+        value = open_list(machine, text, name == "chars", tail)
+    return unify(machine, argument(machine.words, sink, 0), value)
 
 
 @cython.ccall

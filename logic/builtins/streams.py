@@ -24,7 +24,7 @@ from logic.engine.errors import (
 from logic.syntax.terms import Term, Var
 
 if cython.compiled:
-    from cython.cimports.cpython.pythread import (  # type: ignore[import-untyped]
+    from cython.cimports.cpython.pythread import (
         PyThread_get_thread_ident as thread_number,
     )
 else:
@@ -95,6 +95,13 @@ class Position:
     def begin(self) -> None:
         self.characters = self.column = self.offset = 0
         self.line = 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def skip(self, count: cython.Py_ssize_t, unit: cython.int) -> cython.void:
+        self.characters += count
+        self.column += count
+        self.offset += count * max(unit, 1)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -212,8 +219,15 @@ class Stream:
     def count(self, text: str) -> None:
         position: Position = self.position
         character: cython.Py_UCS4
+        plain: cython.Py_ssize_t = 0  # characters of one column and one unit, not yet counted
         for character in text:
-            position.advance(ord(character), self.unit)
+            if "\r" < character < "\x80":
+                plain += 1
+            else:
+                position.skip(plain, self.unit)
+                position.advance(ord(character), self.unit)
+                plain = 0
+        position.skip(plain, self.unit)
 
     @cython.ccall
     def encode(self, text: str) -> bytes:

@@ -9,9 +9,9 @@ from logic.builtins.character_classes import lower_case
 from logic.builtins.text import TEXT, atomic_kind
 from logic.builtins.wildcards import matches
 from logic.engine.errors import domain_error, representation_error
-from logic.engine.foreign import INTEGER, ITEMS, OUT, builtin, maybe
+from logic.engine.foreign import INTEGER, ITEMS, OUT, builtin, maybe, maybe_string
 from logic.engine.words import Word
-from logic.syntax.terms import String, Term
+from logic.syntax.terms import Term
 
 ATOM_TEXT = atomic_kind("atom")
 STRING_TEXT = atomic_kind("string")
@@ -44,7 +44,6 @@ class Parts:
 
     text: str
     wanted: str | None
-    make: Any
     length: Word
     after: Word
     start: Word
@@ -70,18 +69,18 @@ class Parts:
             self.count += 1
         else:
             self.start, self.count = start + 1, 0
-        part = self.make(self.text[start : start + count]) if self.wanted is None else ...
+        part = self.text[start : start + count] if self.wanted is None else ...
         return start, count, size - start - count, part
 
 
 @cython.cfunc
-def _parts(text: str, before: Word, length: Word, after: Word, wanted: Any, make: Any) -> Any:
+def _parts(text: str, before: Word, length: Word, after: Word, wanted: Any) -> Any:
     if wanted is not None:
         if length >= 0 and length != len(wanted):
             return ()
         length = len(wanted)
     parts: Parts = Parts.__new__(Parts)
-    parts.text, parts.wanted, parts.make = text, wanted, make
+    parts.text, parts.wanted = text, wanted
     parts.length, parts.after, parts.count = length, after, 0
     parts.last_start = len(text) - max(length, 0) - max(after, 0)
     parts.start = max(before, 0)
@@ -89,19 +88,21 @@ def _parts(text: str, before: Word, length: Word, after: Word, wanted: Any, make
         parts.start = max(parts.start, parts.last_start)
     if before >= 0:
         parts.last_start = min(parts.last_start, before)
+    if parts.start == parts.last_start and wanted is None and (length >= 0 or after >= 0):
+        return (parts.__next__(),)
     return parts
 
 
 @builtin("sub_atom", ATOM_TEXT, SIZE, SIZE, SIZE, maybe(ATOM_TEXT), solutions=True)
 def sub_atom(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
     """Part has Length characters, and stands in Atom with Before and After others around it."""
-    return _parts(text, _size(before), _size(length), _size(after), part, str)
+    return _parts(text, _size(before), _size(length), _size(after), part)
 
 
-@builtin("sub_string", STRING_TEXT, SIZE, SIZE, SIZE, maybe(STRING_TEXT), solutions=True)
+@builtin("sub_string", STRING_TEXT, SIZE, SIZE, SIZE, maybe_string(STRING_TEXT), solutions=True)
 def sub_string(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
     """As sub_atom/5, with a string for Part."""
-    return _parts(text, _size(before), _size(length), _size(after), part, String)
+    return _parts(text, _size(before), _size(length), _size(after), part)
 
 
 @builtin("sub_atom_icasechk", TEXT, SIZE, TEXT)
@@ -121,7 +122,7 @@ def sub_atom_icasechk(text: str, start: Any, part: str) -> int | None:
 @builtin("atom_prefix", ATOM_TEXT, maybe(ATOM_TEXT), solutions=True)
 def atom_prefix(text: str, prefix: Any) -> Iterator[Any]:
     """Atom starts with Prefix."""
-    for solution in _parts(text, 0, -1, -1, prefix, str):
+    for solution in _parts(text, 0, -1, -1, prefix):
         yield solution[3]
 
 

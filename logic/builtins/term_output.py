@@ -18,7 +18,7 @@ from logic.engine.query import solve_once
 from logic.syntax.layout import name_variables
 from logic.syntax.operators import MAX_PRIORITY
 from logic.syntax.terms import Term
-from logic.syntax.writer import format_number, write_term
+from logic.syntax.writer import format_number, write_term, written
 
 # The options that go to the writer as they are.
 SWITCHES = (
@@ -107,7 +107,7 @@ def _plain_text(machine: Machine, term: Any) -> str:
         return term
     if type(term) is int:
         return format_number(term)
-    return write_term(term, machine.program.user.operators, numbervars=True)
+    return written(term, machine.program.user.operators, False)
 
 
 @builtin("write", MACHINE, OUTPUT, TERM)
@@ -137,7 +137,7 @@ def writeln(machine: Machine, term: Any) -> None:
 @builtin("writeq", MACHINE, OUTPUT, TERM)
 def writeq_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As writeq/1, to a stream."""
-    stream.write(write_term(term, machine.program.user.operators, quoted=True, numbervars=True))
+    stream.write(written(term, machine.program.user.operators, True))
 
 
 @builtin("writeq", MACHINE, TERM)

@@ -46,6 +46,8 @@ def atomic_text(machine: Machine, cell: Cell) -> str | None:
         text = machine.symbols.name(cell)
     elif kind(cell) == STRING:
         text = machine.symbols.unbox(cell)
+    elif tag(cell) == INTEGER:
+        text = f"{small_value(cell)}"
     elif has_type(cell, NUMBER_TYPES):
         text = format_number(number_value(machine, cell))
     else:

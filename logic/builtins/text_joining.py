@@ -20,7 +20,7 @@ from logic.builtins.text import (
 from logic.engine.cells import LIST, NIL, Cell, is_variable, tag
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import domain_error, instantiation_error, type_error
-from logic.engine.foreign import CELL, HELD, MACHINE, OUT, TERM, builtin, held, maybe
+from logic.engine.foreign import CELL, HELD, MACHINE, OUT, TERM, builtin, held, maybe, maybe_string
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
@@ -30,19 +30,19 @@ from logic.syntax.terms import String
 
 @cython.cfunc
 def _concatenations(
-    machine: Machine, front: str | None, back: str | None, whole: str | None, make: Any
+    machine: Machine, front: str | None, back: str | None, whole: str | None
 ) -> Any:
-    """The solutions of `Front + Back = Whole`, where `make` gives a text its form."""
+    """The solutions of `Front + Back = Whole`."""
     if whole is None:
-        return ((..., ..., make(_concatenate(machine, front, back))),)
+        return ((..., ..., _concatenate(machine, front, back)),)
     if front is None and back is None:
-        return _divisions(whole, make)
+        return _divisions(whole)
     if front is not None and back is not None:
         return ((..., ..., ...),) if front + back == whole else ()
     if front is not None:
-        return ((..., make(whole[len(front) :]), ...),) if whole.startswith(front) else ()
+        return ((..., whole[len(front) :], ...),) if whole.startswith(front) else ()
     if back is not None and whole.endswith(back):
-        return ((make(whole[: len(whole) - len(back)]), ..., ...),)
+        return ((whole[: len(whole) - len(back)], ..., ...),)
     return ()
 
 
@@ -54,21 +54,21 @@ def _concatenate(machine: Machine, front: str | None, back: str | None) -> str:
     return front + back
 
 
-def _divisions(whole: str, make: Any) -> Iterator[Any]:
+def _divisions(whole: str) -> Iterator[Any]:
     for length in range(len(whole) + 1):
-        yield make(whole[:length]), make(whole[length:]), ...
+        yield whole[:length], whole[length:], ...
 
 
 @builtin("atom_concat", MACHINE, maybe(ATOMIC), maybe(ATOMIC), maybe(ATOMIC), solutions=True)
 def atom_concat(machine: Machine, front: Any, back: Any, whole: Any) -> Any:
     """The atom Whole is Front followed by Back. Given only Whole, it gives every division."""
-    return _concatenations(machine, front, back, whole, str)
+    return _concatenations(machine, front, back, whole)
 
 
-@builtin("string_concat", MACHINE, maybe(ATOMIC), maybe(ATOMIC), maybe(ATOMIC), solutions=True)
+@builtin("string_concat", MACHINE, *[maybe_string(ATOMIC)] * 3, solutions=True)
 def string_concat(machine: Machine, front: Any, back: Any, whole: Any) -> Any:
     """As atom_concat/3, with strings for results."""
-    return _concatenations(machine, front, back, whole, String)
+    return _concatenations(machine, front, back, whole)
 
 
 @builtin("text_concat", MACHINE, maybe(TERM), maybe(TERM), maybe(TERM), solutions=True)
@@ -83,7 +83,8 @@ def text_concat(machine: Machine, *parts: Any) -> Any:
         make = String
     elif lists:
         make = list if type(lists[0][0]) is str else lambda text: list(map(ord, text))
-    return _concatenations(machine, front, back, whole, make)
+    solutions = _concatenations(machine, front, back, whole)
+    return (tuple([text if text is ... else make(text) for text in each]) for each in solutions)
 
 
 @builtin("atomic_concat", MACHINE, ATOMIC, ATOMIC, OUT)
@@ -181,9 +182,11 @@ def split_string(machine: Machine, text: str, separators: str, padding: str, par
     """
     if not (is_variable(parts) or tag(parts) == LIST or parts == NIL):
         raise type_error("list", to_term(machine, parts))
+    if separators and not padding:
+        for other in separators[1:]:
+            text = text.replace(other, separators[0])
+        return _unify_texts(machine, parts, text.split(separators[0]), AS_STRING)
     text = text.strip(padding)
-    if len(separators) == 1 and not padding:
-        return _unify_texts(machine, parts, text.split(separators), AS_STRING)
     fields: list[str] = []
     start: cython.Py_ssize_t = 0
     i: cython.Py_ssize_t = 0
@@ -205,8 +208,8 @@ def _has(characters: str, character: cython.Py_UCS4) -> cython.bint:
     return character in characters
 
 
-@builtin("normalize_space", MACHINE, TERM, ATOMIC)
-def normalize_space(machine: Machine, sink: Any, text: str) -> bool:
+@builtin("normalize_space", MACHINE, CELL, ATOMIC)
+def normalize_space(machine: Machine, sink: Cell, text: str) -> bool:
     """Writes Text to a Sink such as `atom(A)`, trimmed, and with one space for each run of them."""
     stream: Stream = open_sink(machine, sink)
     stream.write(" ".join(text.split()))

@@ -299,7 +299,7 @@ def _is_exact(cell: Cell) -> cython.bint:
 def _as_float(heap: Words, cell: Cell) -> cython.double:
     if tag(cell) == FLOAT:
         return float_value(heap, cell)
-    return cython.cast(cython.double, small_value(cell))
+    return small_value(cell)
 
 
 @cython.cfunc

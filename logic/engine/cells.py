@@ -280,9 +280,9 @@ def float_value(heap: Words, cell: Cell) -> cython.double:
     bits: Word = small_value(heap[target(cell)]) << 32 | small_value(heap[target(cell) + 1])
     value: cython.double
     if cython.compiled:
-        value = cython.cast(cython.p_double, cython.address(bits))[0]
+        value = float(cython.cast(cython.p_double, cython.address(bits))[0])
     else:
-        value = struct.unpack("d", struct.pack("q", bits))[0]
+        value = float(struct.unpack("d", struct.pack("q", bits))[0])
     return value
 
 

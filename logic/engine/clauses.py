@@ -355,7 +355,8 @@ def is_alive(program: Program, clause: Word) -> cython.bint:
 @cython.ccall
 def position_of(program: Program, clause: Word) -> tuple[int, int]:
     """The number of the clause's file, or 0 if it was asserted, and its line."""
-    return divmod(cython.cast(object, program.store.words[clause + POSITION]), 1 << 32)
+    position: Word = program.store.words[clause + POSITION]
+    return position >> 32, position & 0xFFFFFFFF
 
 
 @cython.ccall

@@ -50,6 +50,7 @@ from logic.engine.walks import cycle_entries, list_end
 from logic.engine.words import Buffer, Word, Words, pop
 from logic.syntax.terms import String, Term, Var, compound, prepend
 
+SMALL_TERM: Final = 128  # compounds and list cells
 BUILD: Final = -1  # on the work stack, above a compound and the height of its parts
 
 
@@ -58,6 +59,10 @@ def to_term(heap: Heap, cell: Cell) -> Any:
     cell = deref(heap.words, cell)
     if not is_compound(cell):
         return _leaf(heap, cell)
+    heap.countdown = SMALL_TERM
+    term = _small(heap, cell)
+    if heap.countdown >= 0:
+        return term
     term = _compound(heap, cell, None)
     if term is not None:
         return term
@@ -81,6 +86,40 @@ def to_terms(heap: Heap, cell: Cell) -> Any:
         if list_end(heap, cell, items) == NIL:
             return [to_term(heap, items.words[i]) for i in range(items.size)]
     return term
+
+
+@cython.cfunc
+def _small(heap: Heap, cell: Cell) -> Any:
+    """Convert by recursion, which is quicker. The result is void once the countdown is negative."""
+    words: Words = heap.words
+    cell = deref(words, cell)
+    if not is_compound(cell):
+        return _leaf(heap, cell)
+    heap.countdown -= 1
+    if heap.countdown < 0:
+        return None
+    if tag(cell) == LIST:
+        items: list[Any] = []
+        while tag(cell) == LIST and heap.countdown >= 0:
+            heap.countdown -= 1
+            items.append(_small(heap, words[target(cell)]))
+            cell = deref(words, words[target(cell) + 1])
+        return items if cell == NIL or heap.countdown < 0 else prepend(items, _small(heap, cell))
+    name: str = heap.symbols.name(words[target(cell)])
+    arity: Word = functor_arity(words[target(cell)])
+    at: Word = first_argument(cell)
+    if arity == 1:
+        return compound(name, (_small(heap, words[at]),))
+    if arity == 2:
+        return compound(name, (_small(heap, words[at]), _small(heap, words[at + 1])))
+    heap.countdown -= arity
+    if heap.countdown < 0:
+        return None
+    items = []
+    i: Word
+    for i in range(arity):
+        items.append(_small(heap, words[at + i]))
+    return compound(name, tuple(items))
 
 
 @cython.cfunc
@@ -260,7 +299,7 @@ def _leaf_cell(heap: Heap, value: Any) -> Cell:
     if type(value) is int or type(value) is float:
         return number_cell(heap, value)
     if type(value) is Var:
-        known = heap.imported.get(value)
+        known: int | None = heap.imported.get(value)
         if known is not None:
             return known
         cell: Cell = heap.new_variable()

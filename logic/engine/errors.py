@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import cython  # noqa: F401 - compiled, because programs raise and catch errors in loops
+import cython
 
 from logic.syntax.terms import Term, Var, compound
 
@@ -17,9 +17,9 @@ class PrologError(Exception):
     message = ""
     stack: Sequence[Term] = ()
 
-    def __init__(self, term: Any) -> None:
-        self.args = (term,)
-        self.term = term
+    @property
+    def term(self) -> Any:
+        return self.args[0]
 
     def __str__(self) -> str:
         return self.message or str(self.term)
@@ -39,7 +39,12 @@ class Halt(Exception):
 
 def error(formal: Any, context: Any = None) -> PrologError:
     """`error(Formal, Context)`. An unbound context is filled in with the builtin that raised it."""
-    return PrologError(compound("error", (formal, Var() if context is None else context)))
+    return _error(formal, Var() if context is None else context)
+
+
+@cython.cfunc
+def _error(formal: Any, context: Any) -> PrologError:
+    return PrologError(compound("error", (formal, context)))
 
 
 def indicator(name: Any, arity: Any) -> Term:
@@ -48,44 +53,44 @@ def indicator(name: Any, arity: Any) -> Term:
 
 def builtin_context(name: Any, arity: Any, message: Any = None) -> Term:
     """`context(system:Name/Arity, Message)`."""
-    predicate = compound(":", ("system", indicator(name, arity)))
+    predicate = compound(":", ("system", compound("/", (name, arity))))
     return compound("context", (predicate, Var() if message is None else message))
 
 
 def instantiation_error() -> PrologError:
-    return error("instantiation_error")
+    return _error("instantiation_error", Var())
 
 
 def uninstantiation_error(culprit: Any) -> PrologError:
-    return error(Term("uninstantiation_error", culprit))
+    return _error(compound("uninstantiation_error", (culprit,)), Var())
 
 
 def type_error(expected: Any, culprit: Any) -> PrologError:
     """A type error, or an instantiation error if the culprit is unbound."""
     if isinstance(culprit, Var):
         return instantiation_error()
-    return error(Term("type_error", expected, culprit))
+    return _error(compound("type_error", (expected, culprit)), Var())
 
 
 def domain_error(domain: Any, culprit: Any) -> PrologError:
-    return error(Term("domain_error", domain, culprit))
+    return _error(compound("domain_error", (domain, culprit)), Var())
 
 
 def existence_error(kind: Any, culprit: Any) -> PrologError:
-    return error(Term("existence_error", kind, culprit))
+    return _error(compound("existence_error", (kind, culprit)), Var())
 
 
 def permission_error(action: Any, kind: Any, culprit: Any) -> PrologError:
-    return error(Term("permission_error", action, kind, culprit))
+    return _error(compound("permission_error", (action, kind, culprit)), Var())
 
 
 def representation_error(limit: Any) -> PrologError:
-    return error(Term("representation_error", limit))
+    return _error(compound("representation_error", (limit,)), Var())
 
 
 def evaluation_error(kind: Any) -> PrologError:
-    return error(Term("evaluation_error", kind))
+    return _error(compound("evaluation_error", (kind,)), Var())
 
 
 def resource_error(resource: Any) -> PrologError:
-    return error(Term("resource_error", resource))
+    return _error(compound("resource_error", (resource,)), Var())

@@ -42,11 +42,12 @@ AS_INTEGER: Final = 3
 AS_NUMBER: Final = 4
 AS_ITEMS: Final = 5
 AS_TEXT: Final = 6
-AS_RESULT: Final = 7
-AS_RESULT_CELL: Final = 8
-AS_HELD: Final = 9
-AS_MACHINE: Final = 10
-AS_MODULE: Final = 11
+AS_STRING_TEXT: Final = 7
+AS_RESULT: Final = 8
+AS_RESULT_CELL: Final = 9
+AS_HELD: Final = 10
+AS_MACHINE: Final = 11
+AS_MODULE: Final = 12
 
 # A builtin may take far longer than a call, so it burns more fuel, and the driver looks sooner.
 BUILTIN_FUEL: Final = 64
@@ -88,6 +89,11 @@ MODULE = Kind("module", AS_MODULE)
 def maybe(inner: Kind) -> Kind:
     """An argument that comes in as None when it is unbound, and is also a result."""
     return Kind(inner.name, inner.form, inner.convert, True)
+
+
+def maybe_string(inner: Kind) -> Kind:
+    """As `maybe` for a text kind, where a `str` that is given as the result becomes a string."""
+    return Kind(inner.name, AS_STRING_TEXT, inner.convert, True)
 
 
 def text_kind(name: str, convert: Callable[[Machine, Any], Any]) -> Kind:
@@ -165,6 +171,8 @@ host_builtin: Callable[..., Callable[[Any], Any]] = _declarer(False)
 
 
 @cython.cfunc
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def numbered_builtin(number: Word) -> Builtin:
     return _NUMBERED[number]
 
@@ -203,23 +211,27 @@ def held(machine: Machine, position: Word) -> Cell:
 @cython.ccall
 def with_context(error: Any, name: str, arity: Word) -> Any:
     """Name the builtin in an error that does not yet say where it came from."""
-    ball = error.term
-    if is_compound(ball, "error", 2) and type(ball.args[1]) is Var and ball.args[1].name == "_":
-        error.term = compound("error", (ball.args[0], builtin_context(name, arity)))
-    elif is_compound(ball, "error", 2) and is_compound(ball.args[1], "context", 2):
-        culprit, message = ball.args[1].args
-        if type(culprit) is Var and culprit.name == "_":
-            error.term = Term("error", ball.args[0], builtin_context(name, arity, message))
+    if not is_compound(error.args[0], "error", 2):
+        return error
+    ball: Term = error.args[0]
+    culprit, message = ball.args[1], None
+    if is_compound(culprit, "context", 2):
+        culprit, message = cython.cast(Term, culprit).args
+    if type(culprit) is Var and cython.cast(Var, culprit).name == "_":
+        error.args = (compound("error", (ball.args[0], builtin_context(name, arity, message))),)
     return error
 
 
 @cython.cfunc
 @cython.inline
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _invoke(machine: Machine, entry: Builtin, module: Word) -> Any:
     """Call the function. The usual counts are spelled out, so that no tuple is made for them."""
-    function, inputs = entry.function, entry.inputs
+    function = entry.function
+    inputs: list[Parameter] = entry.inputs
     count: Word = len(inputs)
-    if not 1 <= count <= 4:
+    if not 1 <= count <= 5:
         return function(*[_input(machine, each, module) for each in inputs])
     first = _input(machine, inputs[0], module)
     if count == 1:
@@ -230,7 +242,10 @@ def _invoke(machine: Machine, entry: Builtin, module: Word) -> Any:
     third = _input(machine, inputs[2], module)
     if count == 3:
         return function(first, second, third)
-    return function(first, second, third, _input(machine, inputs[3], module))
+    fourth = _input(machine, inputs[3], module)
+    if count == 4:
+        return function(first, second, third, fourth)
+    return function(first, second, third, fourth, _input(machine, inputs[4], module))
 
 
 @cython.cfunc
@@ -253,9 +268,10 @@ def input_value(machine: Machine, argument: Kind, cell: Cell) -> Any:
     value: Any
     if is_variable(cell) and argument.is_optional:
         return None
-    if form == AS_TEXT and tag(cell) == ATOM_TAG and cell != NIL:
+    is_text: cython.bint = form in (AS_TEXT, AS_STRING_TEXT)
+    if is_text and tag(cell) == ATOM_TAG and cell != NIL:
         return machine.symbols.name(cell)
-    if form == AS_TEXT and kind(cell) == STRING:
+    if is_text and kind(cell) == STRING:
         return machine.symbols.unbox(cell)
     if form == AS_CELL:
         value = cell
@@ -289,6 +305,8 @@ def proper_list(machine: Machine, cell: Cell, items: Buffer | None) -> Word:
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
     """Unify the result arguments with what a builtin gave."""
     count: Word = len(entry.results)
@@ -296,14 +314,19 @@ def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
         return result is not False
     if result is None:
         return False
+    values: tuple[Any, ...] = () if count == 1 else tuple(result)
+    if count > 1 and len(values) < count:
+        raise TypeError(f"{entry.name}/{entry.arity} gave {len(values)} results, not {count}")
     i: Word
     for i in range(count):
         parameter: Parameter = entry.results[i]
-        value = result if count == 1 else result[i]
+        value = result if count == 1 else values[i]
         if value is not ...:
             cell: Cell
-            if parameter.is_cell:  # noqa: SIM108 - an expression would box the cell
+            if parameter.is_cell:
                 cell = value
+            elif parameter.kind.form == AS_STRING_TEXT:
+                cell = machine.new_sized(value, STRING, len(value))
             else:
                 cell = to_cell(machine, value)
             if not unify(machine, machine.arguments.words[parameter.position], cell):

@@ -47,10 +47,11 @@ def definition(program: Program, module: Module, key: Cell) -> Predicate | None:
         predicate.builtin = BUILTINS.get((name, arity))
         return predicate
     if program.autoloader is not None:
-        predicate = program.autoloader(program, name, arity)
-    if predicate is not None and not predicate.is_defined:
-        return predicate.module.visible(key)
-    return predicate
+        loaded: Predicate | None = program.autoloader(program, name, arity)
+        if loaded is not None and not loaded.is_defined:
+            return loaded.module.visible(key)
+        return loaded
+    return None
 
 
 @cython.ccall

@@ -12,7 +12,7 @@ from logic.search.heap import Heap
 from logic.search.protocol import Frontier, check_option
 
 if cython.compiled:
-    from cython.cimports.cpython.ref import Py_REFCNT  # type: ignore[import-untyped]
+    from cython.cimports.cpython.ref import Py_REFCNT
 
 # Where a node stands.
 NEW: Final = 0

@@ -70,7 +70,7 @@ class Operators:
         """The visible operator of this name that is `PREFIX`, `INFIX` or `POSTFIX`."""
         table: Operators | None = self
         while table is not None:
-            entry: list[Operator | None] | None = table._own.get(name)
+            entry: list[Operator | None] | None = table._own.get(name) if table._own else None
             if entry is not None:
                 operator: Operator | None = entry[fixity]
                 if operator is not None:
@@ -81,7 +81,7 @@ class Operators:
     @cython.ccall
     def is_operator(self, name: str) -> cython.bint:
         table: Operators | None = self
-        while table is not None and name not in table._own:
+        while table is not None and not (table._own and name in table._own):
             table = table.parent
         return table is not None and (
             self.find(name, INFIX) is not None

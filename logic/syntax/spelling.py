@@ -17,6 +17,9 @@ UNESCAPED: Final = 0
 HEXADECIMAL_ESCAPES: Final = 1
 UNICODE_ESCAPES: Final = 2
 
+FIRST_BYTES: Final = 256
+WORD_DIGITS: Final = 21
+
 _ESCAPES = dict(zip("\a\b\t\n\v\f\r\\", (f"\\{letter}" for letter in "abtnvfr\\"), strict=True))
 
 
@@ -64,46 +67,53 @@ def _escaped(character: cython.Py_UCS4, quote: cython.Py_UCS4, escapes: cython.i
 @cython.final
 @cython.cclass
 class Speller:
-    """Text under construction, kept as UTF-8."""
+    """Text under construction, kept as UTF-8. `_byte` writes into room that was made before."""
 
     after: cython.int
     _buffer: bytearray
+    _bytes: cython.p_uchar
     _size: cython.Py_ssize_t
     _last: cython.Py_UCS4  # the shape of the last character; a space if nothing can fuse with it
 
     def __init__(self, preceding: str = "") -> None:
-        self._buffer = bytearray(64)
+        self.begin(preceding)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def begin(self, preceding: str) -> cython.int:
+        self._buffer = bytearray(FIRST_BYTES)
+        self._bytes = self._buffer
         self._size = 0
         self._last = shape_of(preceding[len(preceding) - 1]) if preceding else " "
         self.after = PLAIN if self._last in " \t\n(" else PREFIX_OPERATOR
+        return 0
 
     @cython.ccall
     def text(self) -> str:
-        return self._buffer[: self._size].decode("utf-8", "surrogatepass")
+        return self._bytes[: self._size].decode("utf-8", "surrogatepass")
 
     @cython.cfunc
-    @cython.boundscheck(False)
-    @cython.wraparound(False)
-    def _byte(self, byte: cython.uchar) -> cython.void:
-        if self._size == len(self._buffer):
+    @cython.exceptval(-1, check=False)
+    def _make_room(self, count: cython.Py_ssize_t) -> cython.int:
+        while self._size + count > len(self._buffer):
             self._buffer *= 2
-        self._buffer[self._size] = byte
+            self._bytes = self._buffer
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _byte(self, byte: cython.uchar) -> cython.void:
+        self._bytes[self._size] = byte
         self._size += 1
 
     @cython.cfunc
-    def _character(self, character: cython.Py_UCS4) -> cython.void:
-        if character < "\x80":
-            self._byte(ord(character))
-            return
-        text: str = character
-        for byte in text.encode("utf-8", "surrogatepass"):
-            self._byte(byte)
-
-    @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def _separate(self, first: cython.Py_UCS4) -> cython.bint:
         """Write a space if a token that starts with this shape needs one. Tell whether it did."""
         last: cython.Py_UCS4 = self._last
         spaced: cython.bint
+        if last == " " and self.after == PLAIN:
+            return False
         if is_alphanumeric(first):
             spaced = is_alphanumeric(last) or (self.after == MINUS_SIGN and "0" <= first <= "9")
         elif is_symbol(first):
@@ -113,27 +123,41 @@ class Speller:
         else:
             spaced = (first == last and first in "'\"`") or (first == "'" and "0" <= last <= "9")
         if spaced:
-            self._byte(ord(" "))
+            self.mark(" ")
         self.after = PLAIN
         return spaced
 
-    @cython.ccall
-    def mark(self, character: cython.Py_UCS4) -> cython.void:
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def mark(self, character: cython.Py_UCS4) -> cython.int:
         """Write punctuation that never needs a space."""
+        self._make_room(1)
         self._byte(ord(character))
         self._last = " "
         self.after = PLAIN
+        return 0
 
-    @cython.ccall
-    def verbatim(self, text: str) -> cython.void:
-        character: cython.Py_UCS4
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def verbatim(self, text: str) -> cython.int:
+        if not text:
+            return 0
+        self._make_room(4 * len(text))
+        character: cython.Py_UCS4 = " "
         for character in text:
-            self._character(character)
-        if text:
-            self._last = shape_of(text[len(text) - 1])
-            self.after = PLAIN
+            if character < "\x80":
+                self._byte(ord(character))
+            else:
+                wide: str = character
+                for byte in wide.encode("utf-8", "surrogatepass"):
+                    self._byte(byte)
+        self._last = character if character < "\x80" else shape_of(character)
+        self.after = PLAIN
+        return 0
 
     @cython.ccall
+    @cython.exceptval(-1, check=False)
+    @cython.boundscheck(False)
     def token(self, text: str) -> cython.bint:
         """Write a token, and tell whether it needed a space."""
         spaced: cython.bint = len(text) > 0 and self._separate(shape_of(text[0]))
@@ -141,29 +165,34 @@ class Speller:
         return spaced
 
     @cython.ccall
+    @cython.exceptval(-1, check=False)
     def quoted(self, text: str, quote: cython.Py_UCS4, escapes: cython.int) -> cython.bint:
         """Write a token between quotes, and tell whether it needed a space."""
         spaced: cython.bint = self._separate(quote)
-        self._byte(ord(quote))
+        self.mark(quote)
         character: cython.Py_UCS4
         for character in text:
             if " " <= character <= "~" and character != quote and character != "\\":
-                self._byte(ord(character))
+                self.mark(character)
             else:
                 self.verbatim(_escaped(character, quote, escapes))
-        self._byte(ord(quote))
+        self.mark(quote)
         self._last = quote
         return spaced
 
-    @cython.ccall
-    def integer(self, number: cython.longlong) -> cython.void:
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def integer(self, number: cython.longlong) -> cython.int:
         self._separate("-" if number < 0 else "0")
+        self._make_room(WORD_DIGITS)
         if number < 0:
             self._byte(ord("-"))
         self._digits(abs(number))
         self._last = "0"
+        return 0
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def _digits(self, number: cython.ulonglong) -> cython.void:
         if number >= 10:
             self._digits(number // 10)

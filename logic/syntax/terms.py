@@ -51,6 +51,7 @@ class Var:
 
 
 @cython.final
+@cython.freelist(64)
 @cython.cclass
 class Term:
     """A compound term: `Term("point", 1, 2)` is `point(1, 2)`."""
@@ -185,10 +186,13 @@ def variable_counts(term: object) -> dict[Var, int]:
     pending: list[Any] = [term]
     while pending:
         part = pending.pop()
-        if isinstance(part, Var):
+        if type(part) is Var:
             counts[part] = counts.get(part, 0) + 1
-        elif isinstance(part, Term):
-            pending.extend(part.args[::-1])
+        elif type(part) is Term:
+            arguments: tuple[Any, ...] = cython.cast(Term, part).args
+            i: cython.Py_ssize_t
+            for i in range(len(arguments) - 1, -1, -1):
+                pending.append(arguments[i])
         elif isinstance(part, list):
             pending.extend(part[::-1])
     return counts

@@ -42,7 +42,7 @@ CLOSING: Final = 4
 
 # Python can be set to refuse to print larger integers, and is quadratic on them.
 SHORT_BITS: Final = 2000
-WORD_LIMIT = 1 << 62
+_LEAST_WORD, _GREATEST_WORD = -(1 << 62), 1 << 62
 
 
 @cython.ccall
@@ -55,6 +55,9 @@ def format_number(number: Any) -> str:
         if number.denominator == 1:
             return numerator
         return f"{numerator}r{format_number(int(number.denominator))}"
+    if _LEAST_WORD < number < _GREATEST_WORD:
+        word: cython.longlong = number
+        return f"{word}"
     if number.bit_length() <= SHORT_BITS:
         return str(number)
     import gmpy2
@@ -142,9 +145,11 @@ class _Writer:
     variable_names: dict[Var, str] | None
     float_format: Any
     out: Speller
-    frames: list[Any]
+    frames: list[Any]  # those past `height` are spare
+    height: cython.Py_ssize_t
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def atom(self, name: str) -> cython.bint:
         """Write an atom, and tell whether it needed a space."""
         if not self.quoted or (is_bare(name) and not (self.quote_non_ascii and _is_wide(name))):
@@ -152,35 +157,40 @@ class _Writer:
         return self.out.quoted(name, "'", self.escapes)
 
     @cython.cfunc
-    def separator(self, mark: cython.Py_UCS4) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def separator(self, mark: cython.Py_UCS4) -> cython.int:
         self.out.mark(mark)
         if self.spaced:
             self.out.mark(" ")
+        return 0
 
     @cython.cfunc
     def push(self, kind: cython.int, parts: object, depth: cython.Py_ssize_t) -> _Frame:
-        frame: _Frame = _Frame.__new__(_Frame)
+        if self.height == len(self.frames):
+            self.frames.append(_Frame.__new__(_Frame))
+        frame: _Frame = self.frames[self.height]
+        self.height += 1
         frame.kind = kind
         frame.parts = parts
         frame.index = 0
         frame.depth = depth
         frame.operator = None
-        self.frames.append(frame)
         return frame
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def begin(
         self, term: Any, priority: cython.int, depth: cython.Py_ssize_t, operand: cython.bint
-    ) -> cython.void:
+    ) -> cython.int:
         """Write a term up to its first part, and leave frames for the rest."""
         if 0 < self.max_depth < depth:
             self.out.token("...")
-            return
+            return 0
         if self.portray is not None and type(term) is not Var:
             text = self.portray(term)
             if text is not None:
                 self.out.verbatim(text)
-                return
+                return 0
         if type(term) is str:
             if operand and self.operators.is_operator(term):
                 self.out.token("(")
@@ -190,7 +200,7 @@ class _Writer:
                 self.atom(term)
         elif type(term) is Term:
             self.begin_compound(term, priority, depth)
-        elif type(term) is int and -WORD_LIMIT < term < WORD_LIMIT:
+        elif type(term) is int and _LEAST_WORD < term < _GREATEST_WORD:
             self.out.integer(term)
         elif isinstance(term, list):
             self.begin_list(term, depth)
@@ -198,7 +208,7 @@ class _Writer:
             variable: Var = term
             names = self.variable_names
             self.out.token(variable.name if names is None else names.get(variable, variable.name))
-        elif isinstance(term, String):
+        elif type(term) is not float and isinstance(term, String):
             if self.quoted:
                 self.out.quoted(str(term), self.string_quote, self.escapes)
             else:
@@ -209,9 +219,11 @@ class _Writer:
             self.atom(str.__str__(term))
         else:
             self.out.token(_other_text(term))
+        return 0
 
     @cython.cfunc
-    def begin_list(self, items: Any, depth: cython.Py_ssize_t) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def begin_list(self, items: Any, depth: cython.Py_ssize_t) -> cython.int:
         if not items:
             self.out.token("[]")
         elif self.dotlists or self.no_lists:
@@ -222,11 +234,13 @@ class _Writer:
         else:
             self.out.token("[")
             self.push(ELEMENTS, items, depth + 1)
+        return 0
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def begin_compound(
         self, term: Term, priority: cython.int, depth: cython.Py_ssize_t
-    ) -> cython.void:
+    ) -> cython.int:
         name: str = term.name
         arity: cython.Py_ssize_t = len(term.args)
         operator: Operator | None = None
@@ -235,12 +249,12 @@ class _Writer:
                 text = variable_name(term.args[0])
                 if text is not None:
                     self.out.token(text)
-                    return
+                    return 0
             if self.brace_terms and name == "{}":
                 self.out.token("{")
                 self.push(CLOSING, "}", depth)
                 self.push(OPERATOR, term.args, depth + 1)
-                return
+                return 0
             if not self.ignore_ops:
                 operator = self.operators.find(name, PREFIX) or self.operators.find(name, POSTFIX)
         elif arity == 2:
@@ -248,11 +262,11 @@ class _Writer:
                 self.out.token(".")
                 self.out.mark("(")
                 self.push(ARGUMENTS, term.args, depth + 1)
-                return
+                return 0
             if name == LIST_FUNCTOR and not self.no_lists:
                 self.out.token("[")
                 self.push(CELLS, term, depth + 1)
-                return
+                return 0
             # As an operator the dot is dict syntax, which does not read back.
             if not self.ignore_ops and name != ".":
                 operator = self.operators.find(name, INFIX)
@@ -260,18 +274,20 @@ class _Writer:
             self.atom(name)
             self.out.mark("(")
             self.push(ARGUMENTS, term.args, depth + 1)
-            return
+            return 0
         if operator.priority > priority:
             self.out.token("(")
             self.push(CLOSING, ")", depth)
         self.push(OPERATOR, term.args, depth + 1).operator = operator
+        return 0
 
     @cython.cfunc
-    def run(self) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def run(self) -> cython.int:
         frame: _Frame
         index: cython.Py_ssize_t
-        while self.frames:
-            frame = self.frames[len(self.frames) - 1]
+        while self.height:
+            frame = self.frames[self.height - 1]
             index = frame.index
             frame.index += 1
             if frame.kind == ARGUMENTS:
@@ -282,24 +298,30 @@ class _Writer:
                 self.next_operand(frame, index)
             else:
                 self.close(frame.parts)
+        return 0
 
     @cython.cfunc
-    def close(self, bracket: cython.Py_UCS4) -> cython.void:
-        self.frames.pop()
+    @cython.exceptval(-1, check=False)
+    def close(self, bracket: cython.Py_UCS4) -> cython.int:
+        self.height -= 1
         self.out.mark(bracket)
+        return 0
 
     @cython.cfunc
-    def next_argument(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def next_argument(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         arguments: tuple[Any, ...] = frame.parts
         if index == len(arguments):
             self.close(")")
-            return
+            return 0
         if index:
             self.separator(",")
         self.begin(arguments[index], ARGUMENT_PRIORITY, frame.depth, False)
+        return 0
 
     @cython.cfunc
-    def next_element(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def next_element(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         """The parts are a list, or else what remains of a chain of cells."""
         rest = frame.parts
         depth: cython.Py_ssize_t = frame.depth + index
@@ -323,23 +345,25 @@ class _Writer:
             self.out.mark("|")
             frame.kind, frame.parts = CLOSING, "]"
             self.begin(rest, ARGUMENT_PRIORITY, depth, False)
+        return 0
 
     @cython.cfunc
-    def next_operand(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def next_operand(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         """Without an operator, the one operand is what stands between braces."""
         operator: Operator | None = frame.operator
         operands: tuple[Any, ...] = frame.parts
         if operator is not None and operator.fixity != PREFIX and index == 0:
             self.begin(operands[0], operator.left, frame.depth, True)
-            return
-        self.frames.pop()
+            return 0
+        self.height -= 1
         if operator is None:
             self.begin(operands[0], MAX_PRIORITY, frame.depth, False)
-            return
+            return 0
         name: str = operator.name
         if operator.fixity == POSTFIX:
             self.atom(name)
-            return
+            return 0
         if operator.fixity == PREFIX:
             self.atom(name)
             self.out.after = MINUS_SIGN if name == "-" else PREFIX_OPERATOR
@@ -350,6 +374,7 @@ class _Writer:
         elif self.atom(name) and not _is_wide(name):
             self.out.mark(" ")
         self.begin(operands[index], operator.right, frame.depth, True)
+        return 0
 
 
 def _other_text(value: Any) -> str:
@@ -362,6 +387,33 @@ def _other_text(value: Any) -> str:
     if isinstance(value, Rational) and not isinstance(value, bool):
         return format_number(value)
     return f"<{type(value).__name__}>({id(value):#x})"
+
+
+@cython.cfunc
+def _new_writer(
+    operators: Operators, quoted: cython.bint, numbervars: cython.bint, preceding: str
+) -> _Writer:
+    """A writer with the default of every other option."""
+    writer: _Writer = _Writer.__new__(_Writer)
+    writer.operators, writer.quoted, writer.numbervars = operators, quoted, numbervars
+    writer.ignore_ops = writer.dotlists = writer.no_lists = False
+    writer.quote_non_ascii = writer.spaced = False
+    writer.brace_terms, writer.escapes, writer.string_quote = True, HEXADECIMAL_ESCAPES, '"'
+    writer.portray = writer.variable_names = writer.float_format = None
+    writer.max_depth = writer.height = 0
+    writer.frames = []
+    writer.out = Speller.__new__(Speller)
+    writer.out.begin(preceding)
+    return writer
+
+
+@cython.ccall
+def written(term: object, operators: Operators, quoted: cython.bint) -> str:
+    """What `write/1` or `writeq/1` prints, without the cost of `write_term`'s keywords."""
+    writer: _Writer = _new_writer(operators, quoted, True, "")
+    writer.begin(term, MAX_PRIORITY, 1, False)
+    writer.run()
+    return writer.out.text()
 
 
 def write_term(
@@ -395,11 +447,8 @@ def write_term(
     - `float_format` gives the text of each float;
     - `portray` is offered each subterm but a variable, and gives its text or None.
     """
-    writer: _Writer = _Writer.__new__(_Writer)
-    writer.operators = operators
-    writer.quoted = quoted
+    writer: _Writer = _new_writer(operators, quoted, numbervars, preceding)
     writer.ignore_ops = ignore_ops
-    writer.numbervars = numbervars
     writer.brace_terms = brace_terms
     writer.dotlists = dotlists
     writer.no_lists = no_lists
@@ -413,8 +462,6 @@ def write_term(
     writer.portray = portray
     writer.variable_names = variable_names
     writer.float_format = float_format
-    writer.out = Speller(preceding)
-    writer.frames = []
     writer.begin(term, priority, 1, False)
     writer.run()
     if fullstop:

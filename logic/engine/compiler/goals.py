@@ -84,8 +84,11 @@ def survey(term: Any, variables: list[Any]) -> Word:
                 if id(term) in visited:
                     continue
                 visited.add(id(term))
-            size += 0 if type(term) is Term else len(term)
-            pending.extend(term.args if type(term) is Term else term)
+            if type(term) is Term:
+                pending.extend(term.args)
+            elif type(term) is list:
+                size += len(term)
+                pending.extend(term)
     return size
 
 

@@ -134,7 +134,7 @@ class Selector:
     assembler: Assembler
     arity: Word
     root: Label
-    labels: dict[Any, Any]
+    labels: dict[Any, Label]
     pending: list[Any]
 
     def __init__(self, assembler: Assembler, arity: Word, clauses: list[Outline]) -> None:
@@ -235,7 +235,6 @@ class Selector:
     @cython.cfunc
     def try_each(self, clauses: list[Outline], known: dict[Any, Any]) -> None:
         clause: Outline = clauses[0]
-        clause: Outline
         for clause in clauses:
             opcode = (
                 op.TRY if clause is clauses[0] else op.TRUST if clause is clauses[-1] else op.RETRY

@@ -49,7 +49,7 @@ class TermCompiler:
     program: Program
     heap: Heap
     code: list[Any]
-    homes: dict[Any, Any]
+    homes: dict[Any, Register]
     claimed: Word  # heap cells used since the margin was last renewed
 
     def __init__(self, program: Program) -> None:

@@ -88,8 +88,7 @@ def bit_size(number: Any) -> cython.longlong:
         bits = len(number)  # far quicker than `bit_length`, but 1 for zero
         return bits if bits > 1 else 1 if number else 0
     if is_integer(number):
-        bits = number.bit_length()
-        return bits
+        return int(number.bit_length())
     return bit_size(number.numerator) + bit_size(number.denominator)
 
 

@@ -7,11 +7,11 @@
 %! with_output_to(+Sink, :Goal) is semidet.
 %  Run Goal once, writing to a stream or to a Sink such as atom(A), string(S) or codes(Codes).
 with_output_to(Sink, Goal) :-
-    '$divert_output'(Sink, Stream, Earlier),
-    '$cleanup'(_-'$restore_output'(Earlier), Choice),
+    '$divert_output'(Sink, Diversion),
+    '$cleanup'(_-'$close_sink'(_, Diversion), Choice),
     once(Goal),
     '$exit'(Choice, _),
-    '$close_sink'(Sink, Stream, Earlier).
+    '$close_sink'(Sink, Diversion).
 
 % Finishes a call of format/2 that has stopped at a directive with a goal.
 '$format_goals'(done, _, _, _, _) :- !.

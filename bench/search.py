@@ -17,8 +17,8 @@ PROOFS = Path(__file__).with_suffix(".pl")
 GOALS = {
     "left-recursive closure": ("reaches(1, _)", 100_000),
     "permutations": ("arrangement([a, b, c, d, e, f, g, h], _)", 40_320),
-    "7 queens": ("queens([1, 2, 3, 4, 5, 6, 7], [], _)", 40),
-    "ambiguous grammar": ("sum(_, [1, +, 1, +, 1, +, 1, +, 1], [])", 14),
+    "9 queens": ("queens([1, 2, 3, 4, 5, 6, 7, 8, 9], [], _)", 352),
+    "ambiguous grammar": (f"sum(_, [{', +, '.join('1' * 10)}], [])", 4862),
 }
 
 Board = tuple[int, ...]

@@ -31,7 +31,7 @@ from logic.engine.cells import (
 )
 from logic.engine.heap import Heap, StackOverflow
 from logic.engine.store import Store
-from logic.engine.words import Buffer, Word, Words, copy_words, pop
+from logic.engine.words import Buffer, Word, Words, copy_words
 
 MOVED_BLOCK: Final = FORWARD
 MOVED_VARIABLE: Final = 1 << 6 | FORWARD
@@ -67,10 +67,13 @@ def extend_image(heap: Heap, out: Buffer, scan: Word, attributes: cython.bint) -
 @cython.cfunc
 @cython.exceptval(check=False)
 def clear_marks(heap: Heap) -> cython.void:
-    marks: Buffer = heap.work
-    while marks.size:
-        original: Cell = pop(marks)
-        heap.words[pop(marks)] = original
+    marks: Words = heap.work.words
+    words: Words = heap.words
+    at: Word = heap.work.size
+    heap.work.size = 0
+    while at:
+        at -= 2
+        words[marks[at]] = marks[at + 1]
 
 
 @cython.cfunc
@@ -107,7 +110,7 @@ def _translate(heap: Heap, out: Buffer, scan: Word, attributes: cython.bint) -> 
     if first == numbered(number_of(first), MOVED_BLOCK):
         return pointer(number_of(first), tag(cell))
     size: Word = 1 + functor_arity(first) if tag(cell) == STRUCTURE else 2
-    copy = out.extend(size)
+    copy = _extend(out, size)
     copy_words(out.words, copy, words, target(cell), size)
     _mark(heap, target(cell), numbered(copy, MOVED_BLOCK))
     return pointer(copy, tag(cell))
@@ -117,11 +120,24 @@ def _translate(heap: Heap, out: Buffer, scan: Word, attributes: cython.bint) -> 
 @cython.inline
 @cython.exceptval(-1, check=False)
 def _mark(heap: Heap, index: Word, mark: Cell) -> Word:
-    at: Word = heap.work.extend(2)
-    heap.work.words[at] = index
-    heap.work.words[at + 1] = heap.words[index]
-    heap.words[index] = mark
+    at: Word = _extend(heap.work, 2)
+    marks: Words = heap.work.words
+    words: Words = heap.words
+    marks[at], marks[at + 1] = index, words[index]
+    words[index] = mark
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _extend(buffer: Buffer, count: Word) -> Word:
+    """`Buffer.extend`, with no call while there is room."""
+    at: Word = buffer.size
+    if at + count > buffer.capacity:
+        return buffer.extend(count)
+    buffer.size = at + count
+    return at
 
 
 @cython.cfunc

@@ -104,14 +104,30 @@ def new_node(state: Any, parent: Node | None, cost: Any, depth: cython.Py_ssize_
 
 @cython.cclass
 class Ordering:
-    """The base of the built-in frontiers, which compiled searches call directly."""
+    """The base of the built-in frontiers, which compiled searches call directly.
+
+    To `push` each of a node's children and then say how many were `pushed` is to `add` them,
+    without the cost of a list.
+    """
 
     keeps = FIRST_EXPANDED
     informed = False
 
     @cython.ccall
     def add(self, nodes: Any) -> Any:
+        count: cython.Py_ssize_t = 0
+        for node in nodes:
+            self.push(node)
+            count += 1
+        self.pushed(count)
+
+    @cython.cfunc
+    def push(self, node: Any) -> Any:
         raise NotImplementedError
+
+    @cython.cfunc
+    def pushed(self, count: cython.Py_ssize_t) -> Any:
+        pass
 
     @cython.ccall
     def pop(self) -> Any:
@@ -130,11 +146,17 @@ class DepthFirst(Ordering):
     def __init__(self) -> None:
         self._nodes = []
 
-    @cython.ccall
-    def add(self, nodes: Any) -> Any:
-        siblings: list[Any] = nodes if type(nodes) is list else list(nodes)
-        for node in reversed(siblings):
-            self._nodes.append(node)
+    @cython.cfunc
+    def push(self, node: Any) -> Any:
+        self._nodes.append(node)
+
+    @cython.cfunc
+    def pushed(self, count: cython.Py_ssize_t) -> Any:
+        high: cython.Py_ssize_t = len(self._nodes) - 1
+        low: cython.Py_ssize_t = high + 1 - count
+        while low < high:
+            self._nodes[low], self._nodes[high] = self._nodes[high], self._nodes[low]
+            low, high = low + 1, high - 1
 
     @cython.ccall
     def pop(self) -> Any:
@@ -170,9 +192,9 @@ class BreadthFirst(Ordering):
         self._leaving = []
         self._arriving = []
 
-    @cython.ccall
-    def add(self, nodes: Any) -> Any:
-        self._arriving.extend(nodes)
+    @cython.cfunc
+    def push(self, node: Any) -> Any:
+        self._arriving.append(node)
 
     @cython.ccall
     def pop(self) -> Any:
@@ -211,20 +233,19 @@ class BestFirst(Ordering):
         key: cython.double = self._priority(node)
         return key
 
-    @cython.ccall
-    def add(self, nodes: Any) -> Any:
-        node: Node
-        slot: cython.Py_ssize_t
-        for node in nodes:
-            if node is None:
-                raise TypeError("a frontier holds nodes, not None")
-            if self._vacant:
-                slot = self._vacant.pop()
-                self._slots[slot] = node
-            else:
-                slot = len(self._slots)
-                self._slots.append(node)
-            self._heap.push(slot, self.key(node), node.estimate)
+    @cython.cfunc
+    def push(self, node: Any) -> Any:
+        if not isinstance(node, Node):
+            raise TypeError(f"a frontier holds nodes, not {node!r}")
+        known: Node = node
+        key: cython.double = self.key(known)
+        slot: cython.Py_ssize_t = len(self._slots)
+        if self._vacant:
+            slot = self._vacant.pop()
+            self._slots[slot] = node
+        else:
+            self._slots.append(node)
+        self._heap.push(slot, key, known.estimate)
 
     @cython.ccall
     def pop(self) -> Any:

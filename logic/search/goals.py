@@ -146,15 +146,20 @@ class Shelf:
 
 
 @cython.cfunc
-def shelve(heap: Heap, store: Store, root: Word, further: Shelf | None) -> Shelf | None:
-    """Shorten the list in the pair `Answer-Goals` at `heap.words[root]`, if it is long.
+@cython.inline
+def is_long(heap: Heap, term: Cell, further: Shelf | None) -> cython.bint:
+    """Whether the list in the pair `Answer-Goals` has enough in front of its shelf for another."""
+    length: Word = length_of(heap.words, argument(heap.words, term, 1))
+    return length - (0 if further is None else further.length) >= KEPT_IN_FRONT + SHELVED_AT_ONCE
+
+
+@cython.cfunc
+def shelve(heap: Heap, store: Store, root: Word, further: Shelf | None) -> Shelf:
+    """Shorten the long list in the pair `Answer-Goals` at `heap.words[root]`.
 
     Give the shelf that the list now ends in.
     """
     last: Cell = argument(heap.words, heap.words[root], 1)
-    own: Word = length_of(heap.words, last) - (0 if further is None else further.length)
-    if own < KEPT_IN_FRONT + SHELVED_AT_ONCE:
-        return further
     for _ in range(KEPT_IN_FRONT - 1):
         last = argument(heap.words, last, REST)
     far: Cell = argument(heap.words, last, REST)

@@ -16,7 +16,7 @@ from logic.engine.machine import BASE_CHOICE, BASE_FRAME, Machine
 from logic.engine.opcodes import THEN_ANSWER
 from logic.engine.store import Store
 from logic.engine.words import Buffer, Word, copy_words
-from logic.search.frontiers import NEW, Node
+from logic.search.frontiers import Node
 from logic.search.goals import BARRIER, GOAL, REST, UNSEEN, Shelf, field, is_entry, length_of
 
 
@@ -32,6 +32,7 @@ class ProofNode(Node):
     _store: Store | None
     _address: Word
     _size: Word  # 0 when it has no image
+    _root: Word  # while it is warm, 1 + the place of its term among the machine's roots
     _shelf: Shelf | None
     _suspended: Machine | None  # for the remainder of a step, in place of an image
     _since: Word  # the search's expansions when that was paused, or 0 if it gave an answer
@@ -43,14 +44,12 @@ class ProofNode(Node):
 
 
 @cython.cfunc
-def new_proof_node(cost: Any, paid: Any, depth: Word, route: Word) -> ProofNode:
+def blank_node() -> ProofNode:
     node: ProofNode = ProofNode.__new__(ProofNode)
     if not cython.compiled:
         Node.__init__(node, None)
-        node._size = node._since = node._spent = 0
-        node._shelf = node._suspended = None
-    node.cost, node.paid, node.depth, node.estimate = cost, paid, depth, 0
-    node._status, node._route, node._is_answer = NEW, route, False
+        node._size = node._root = node._since = node._spent = 0
+        node._shelf = node._suspended = node._store = None
     return node
 
 
@@ -72,7 +71,9 @@ def store_image(node: ProofNode, machine: Machine, term: Cell) -> Word:
     write_image(machine, out, 0, True)
     store: Store = machine.program.store
     node._address = store.allocate(out.size)
-    node._store, node._size = store, out.size
+    node._size = out.size
+    if node._store is None:
+        node._store = store
     copy_words(store.words, node._address, out.words, 0, out.size)
     return out.size
 
@@ -80,16 +81,14 @@ def store_image(node: ProofNode, machine: Machine, term: Cell) -> Word:
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def take_image(node: ProofNode, machine: Machine) -> Word:
-    """Replace all that is on the machine's heap by the node's term; give the index of its root."""
-    machine.top = 1
-    machine.floor = machine.boundary = 0
+    """Move the node's term on to the machine's heap; give the index of its root."""
     root: Word = load_image(machine, machine.program.store.words, node._address, node._size)
     free_image(node)
     return root
 
 
 @cython.cfunc
-@cython.exceptval(check=False)
+@cython.inline
 def settle(machine: Machine) -> cython.void:
     """Forget how a machine that has no choices left came by its heap."""
     machine.choice = machine.barrier = BASE_CHOICE

@@ -43,7 +43,7 @@ from logic.search.observers import Watcher
 from logic.search.problem import Problem
 from logic.search.proofs import ProofSearch
 from logic.search.protocol import Statistics
-from logic.search.settings import ProofStrategy, from_closure
+from logic.search.settings import ProofStrategy
 from logic.search.states import Caller, State
 from logic.search.strategies import Search
 from logic.syntax.terms import Term
@@ -127,8 +127,6 @@ def open_proofs(
     module = program.module(name)
     answer = machine.new_pair(PAIR, template, temporary_values(machine))
     query = Image(program.store, machine, machine.new_pair(PAIR, answer, goal))
-    for hook in settings.keys() & {"cost", "estimate"}:
-        settings[hook] = from_closure(program, module, settings[hook], budget)
     with _checking_settings():
         watcher = _watcher(machine, settings)
         strategy = ProofStrategy(order, observer=watcher, **settings)

@@ -8,7 +8,6 @@ import cython
 from logic.engine.cells import Cell, argument
 from logic.engine.control import image_of
 from logic.engine.convert import forget_variables, to_terms
-from logic.engine.errors import resource_error
 from logic.engine.heap import StackOverflow
 from logic.engine.images import Image
 from logic.engine.machine import Machine
@@ -17,11 +16,13 @@ from logic.engine.query import REFILL, Budget, has_residuals, with_residuals
 from logic.engine.services import ANSWERED, FINISHED, PAUSED
 from logic.engine.signals import let_others_run
 from logic.engine.words import Word
-from logic.search.nodes import ProofNode, new_proof_node, settle
+from logic.search.nodes import ProofNode, settle
 from logic.search.open_goals import open_goals
+from logic.search.prices import Price
 from logic.search.protocol import Statistics, check_option
 from logic.search.resolution import Resolver
-from logic.search.settings import ProofStrategy, pricing, proof_frontier
+from logic.search.run import frontier_overflow
+from logic.search.settings import ProofStrategy, price_sources, proof_frontier
 from logic.syntax.terms import Term
 
 FIRST_PATIENCE: Final = 1000
@@ -59,11 +60,17 @@ class ProofSearch(Resolver):
         frontier = proof_frontier(settings.order)
         if settings.depth is not None:
             check_option("depth", settings.depth)
-        price, guess = pricing(settings, program, module, budget)
+        is_informed = getattr(frontier, "informed", True)
+        cost, estimate = price_sources(settings, program, module)
+        price = guess = None
+        if cost is not None:
+            price = Price(program, module, budget, cost, 1)
+        if estimate is not None and is_informed:
+            guess = Price(program, module, budget, estimate, 1 if cost is None else 0)
         Resolver.__init__(self, program, budget, settings.observer)
         self.use(frontier)
-        self.is_informed = getattr(frontier, "informed", True)
-        self.price, self.guess = price, guess if self.is_informed else None
+        self.is_informed, self.price, self.guess = is_informed, price, guess
+        self._is_private = isinstance(settings.order, str) and settings.observer is None
         if settings.observer is not None:
             self.describe = partial(open_goals, names, module.operators)
         if settings.depth is not None:
@@ -96,7 +103,7 @@ class ProofSearch(Resolver):
                     return FINISHED
             return PAUSED
         except StackOverflow:
-            raise resource_error("frontier_memory") from None
+            raise frontier_overflow(self.program.stack_limit) from None
         finally:
             self.pause()
 
@@ -125,6 +132,7 @@ class ProofSearch(Resolver):
             self._bring(node)
             self.cost = node.paid
             self.tell("answer", node, None)
+            self._recycle(node)
             return True
         if node.depth >= self.depth_limit:
             self._met_limit = True
@@ -136,16 +144,15 @@ class ProofSearch(Resolver):
         self.expanded += 1
         if self.observer is not None:
             self.tell("expand", node, None)
-        self._parent, self._children = node, []
+        self._parent = node
         if node._suspended is None:
             self._bring(node)
             self._step()
+            self._recycle(node)
         else:
             self._shelf = node._shelf
             self._run(self._resume(node), node._spent)
-        if self._children:
-            self.generated += len(self._children)
-            self.put(self._children)
+        self.generated += self._deliver()
         stored: Word = 8 * (self.program.store.top - self._store_top)
         self.check_memory(stored + self._remainder_bytes + NODE_BYTES * self.waiting)
         return False
@@ -156,13 +163,13 @@ class ProofSearch(Resolver):
         if self._deepens:
             self.tell("bound", None, self.depth_limit)
         machine: Machine = self._machine
-        machine.top, machine.floor = 1, 0
-        self._warm, self._shelf, self._children = None, None, []
+        self._empty_heap()
+        self._shelf = None
         settle(machine)
         term: Cell = self._query.load(machine)
         goals: Cell = self._open(argument(machine.words, term, 1), self._module)
-        self._adopt(machine, new_proof_node(0, 0, 0, 1), argument(machine.words, term, 0), goals)
-        self.put(self._children)
+        self._adopt(machine, self._node(0, 0, 0, 1), argument(machine.words, term, 0), goals)
+        self._deliver()
 
     @cython.cfunc
     def _needs_another_round(self) -> cython.bint:

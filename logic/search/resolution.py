@@ -56,6 +56,7 @@ from logic.search.goals import (
     push_goals,
     unshelve,
 )
+from logic.search.nodes import ProofNode
 from logic.search.plans import (
     BOTH,
     BY_CLAUSES,
@@ -226,8 +227,8 @@ class Resolver(Steps):
             has_functor(machine.words, left, IF_THEN)
             or has_functor(machine.words, left, SOFT_IF_THEN)
         ):
-            self._child(machine, goal, answer, push_goals(machine, left, module, barrier, rest))
-            self._cool()
+            first: Cell = push_goals(machine, left, module, barrier, rest)
+            self._cool(self._child(machine, goal, answer, first))
             self._child(machine, goal, answer, push_goals(machine, right, module, barrier, rest))
             return
         side: Cell = machine.new_variable()
@@ -249,9 +250,9 @@ class Resolver(Steps):
             return
         mark: Word = machine.begin_trial()
         unify(machine, argument(machine.words, goal, 2), low)
-        self._child(machine, goal, answer, rest)
+        child: ProofNode = self._child(machine, goal, answer, rest)
         if low < high:
-            self._cool()
+            self._cool(child)
             machine.end_trial(mark)
             others: Cell = machine.new_compound(functor_of(machine.words, goal))
             copy_words(

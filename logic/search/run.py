@@ -4,15 +4,27 @@ counts its work, tells an observer, and stops when a budget is spent."""
 import sys
 from collections.abc import Iterable
 from math import inf
+from time import monotonic
 from typing import Any, Final
 
 import cython
 
-from logic.engine.errors import BudgetExceeded, resource_error
+from logic.engine.errors import BudgetExceeded, PrologError, error
 from logic.search.frontiers import DROPPED, SELECTED, WAITING, Adapter, Node, Ordering
 from logic.search.protocol import Event, Observer, Statistics, now
+from logic.syntax.terms import Term, Var
 
 DEFAULT_MEMORY: Final = 1 << 30
+
+
+def frontier_overflow(limit: Any) -> PrologError:
+    detail = (
+        f"the search outgrew its limit of {limit / 2**20:,.4g} MB; raise the limit, "
+        "or use a strategy that holds less, such as iddfs"
+    )
+    raised = error(Term("resource_error", "frontier_memory"), Term("context", Var(), detail))
+    raised.message = f"out of resources: frontier memory ({detail})"
+    return raised
 
 
 @cython.cclass
@@ -60,11 +72,11 @@ class Run:
 
     @cython.ccall
     def resume(self) -> cython.void:
-        self._resumed = now()
+        self._resumed = monotonic()
 
     @cython.ccall
     def pause(self) -> cython.void:
-        paused: cython.double = now()
+        paused: cython.double = monotonic()
         self._seconds += paused - self._resumed
 
     @cython.ccall
@@ -94,7 +106,7 @@ class Run:
     @cython.cfunc
     def check_memory(self, size: cython.double) -> cython.void:
         if size > self._memory:
-            raise resource_error("frontier_memory")
+            raise frontier_overflow(self._memory)
 
     @cython.ccall
     def admit(self, nodes: list[Any]) -> cython.void:

@@ -29,7 +29,7 @@ from logic.engine.cells import (
     target,
 )
 from logic.engine.convert import forget_variables, to_term
-from logic.engine.errors import representation_error, resource_error, type_error
+from logic.engine.errors import representation_error, type_error
 from logic.engine.heap import Heap
 from logic.engine.images import Image, load_image
 from logic.engine.machine import Machine, acquire
@@ -39,6 +39,7 @@ from logic.engine.query import Budget, abandon, drive, start
 from logic.engine.store import Store
 from logic.engine.words import Buffer, Word, Words, copy_words
 from logic.search.nodes import settle
+from logic.search.run import frontier_overflow
 from logic.search.steps import SCRAMBLE
 
 LARGEST_STATE: Final = 1 << 22  # cells; a cyclic term has no end
@@ -192,7 +193,7 @@ class Caller:
             amount = _number(machine, argument(machine.words, machine.answer(), 1))
             arcs.append((State(machine, argument(machine.words, machine.answer(), 0)), amount))
             if len(arcs) * LEAST_ARC_WORDS > machine.max_words:
-                raise resource_error("frontier_memory")
+                raise frontier_overflow(8 * machine.max_words)
             machine.instruction = AT_FAIL
         return arcs
 

@@ -26,6 +26,7 @@ from logic.engine.foreign import HELD, MACHINE, builtin, held
 from logic.engine.machine import Machine
 from logic.engine.program import Program
 from logic.engine.query import Budget
+from logic.engine.tabling.freshness import note_outside_read
 from logic.engine.unify import unify
 from logic.engine.words import Word
 from logic.syntax.terms import Term, Var
@@ -148,6 +149,7 @@ def call_python(machine: Machine) -> bool:
         for place in callback.needed:
             if type(arguments[place]) is Var:
                 raise callback.error("instantiation_error")
+    note_outside_read(machine.program)
     result = callback.run(machine, callback.function, arguments)
     if not callback.has_result:
         return result is True or (result is not False and callback.run(machine, bool, (result,)))

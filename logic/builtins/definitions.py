@@ -121,7 +121,9 @@ def undefine(program: Program, predicate: Predicate) -> None:
     predicate.properties.clear()
 
 
-def listed(program: Program, module: Module, specification: Any) -> Iterator[tuple[Module, Any]]:
+def listed(
+    program: Program, module: Module, specification: Any, keep_options: bool = False
+) -> Iterator[tuple[Module, Any]]:
     """The items of a declaration, which may be a list or conjunction and be qualified."""
     pending = [(module, specification)]
     while pending:
@@ -132,7 +134,7 @@ def listed(program: Program, module: Module, specification: Any) -> Iterator[tup
             ]
         elif is_term(term, ":", 2) and type(term.args[0]) is str:
             pending.append((program.module(term.args[0]), term.args[1]))
-        elif is_term(term, "as", 2):
+        elif is_term(term, "as", 2) and not keep_options:
             pending.append((module, term.args[0]))
         else:
             yield module, term

@@ -10,6 +10,7 @@ from logic.syntax.errors import ReadError
 from logic.syntax.terms import Term, Var, is_compound
 from logic.syntax.writer import write_term
 
+LOOP_SHOWN = 10  # goals at each end of a long loop
 SHOWN_DEPTH = 12
 SHOWN_WIDTH = 100  # of a source line
 
@@ -118,6 +119,13 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
             return f"cannot represent: {_words(limit)}"
         case Term("resource_error", ("stack",)):
             return _overflow(program, context)
+        case Term("resource_error", ("private_table_space",)):
+            limit = f"{program.stack_limit / 2**20:,.4g} MB"
+            return f"the tables outgrew the stack limit ({limit}): calls or answers may never end"
+        case Term("loop_through", (kind, list(goals))):
+            steps = [shown(goal) for goal in goals]
+            steps[LOOP_SHOWN:-LOOP_SHOWN] = ["..."] * (len(steps) > 2 * LOOP_SHOWN)
+            return f"a tabled goal depends on itself through {_words(kind)}: {' -> '.join(steps)}"
         case Term("resource_error", (resource,)):
             return f"out of resources: {_words(resource)}"
         case Term("syntax_error", (reason,)):

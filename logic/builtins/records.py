@@ -8,6 +8,7 @@ from logic.engine.errors import type_error
 from logic.engine.foreign import CELL, MACHINE, OUT, OUT_CELL, TERM, builtin
 from logic.engine.images import Image
 from logic.engine.machine import Machine
+from logic.engine.tabling.freshness import note_outside_read
 from logic.syntax.terms import LIST_FUNCTOR, Term, Var
 
 Key = str | int | tuple[str, int] | None
@@ -37,6 +38,7 @@ def _general(key: Key) -> Any:
 @builtin("get_flag", MACHINE, TERM, OUT)
 def get_flag(machine: Machine, key: Any) -> Any:
     """Value is that of the flag Key, which starts as 0."""
+    note_outside_read(machine.program)
     return machine.program.state(Counters).setdefault(_key(key), 0)
 
 

@@ -36,6 +36,7 @@ TOPICS = (
     "stream_control",
     "stream_properties",
     "subtexts",
+    "tabling",
     "term_input",
     "term_output",
     "terms",

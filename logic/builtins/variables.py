@@ -23,6 +23,7 @@ from logic.engine.errors import existence_error
 from logic.engine.foreign import ATOM, CELL, MACHINE, OUT, OUT_CELL, builtin
 from logic.engine.images import Image, duplicate
 from logic.engine.machine import Machine
+from logic.engine.tabling.freshness import note_outside_read
 from logic.engine.words import Word
 
 UNSET: Final = CONS  # a functor cell is never a term
@@ -151,6 +152,7 @@ def b_setval(machine: Machine, name: str, value: Cell) -> None:
 @builtin("$global", MACHINE, ATOM, OUT_CELL)
 def global_value(machine: Machine, name: str) -> int | None:
     """Value is that of a global variable; fails if it has none."""
+    note_outside_read(machine.program)
     boxes: Boxes = machine.local(Boxes)
     index: Word = boxes.place(name)
     return None if machine.words[index] == UNSET else machine.words[index]

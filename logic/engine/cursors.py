@@ -52,14 +52,16 @@ from logic.engine.layout import (
     NODE_NEXT,
     NOT_COMPILED,
     PREVIOUS,
+    READ_AT,
     SAVED,
     image_size,
     order_of,
 )
 from logic.engine.machine import Machine
-from logic.engine.opcodes import AT_FAIL, AT_NEXT_CLAUSE, AT_PROCEED
+from logic.engine.opcodes import AT_FAIL, AT_NEXT_CLAUSE, AT_PROCEED, WATCH
 from logic.engine.program import Program
 from logic.engine.store import find
+from logic.engine.tabling.freshness import note_read
 from logic.engine.unify import unify, unify_inline
 from logic.engine.words import Word, Words
 
@@ -77,6 +79,8 @@ def open_cursor(machine: Machine, record: Word, mode: Word) -> Word:
     """Start on the predicate's clauses, and set `machine.instruction` to carry on."""
     program: Program = machine.program
     store: Words = program.store.words
+    if store[WATCH] and store[record + READ_AT] != store[WATCH] and mode != RETRACT:
+        note_read(program, record)
     call: Words = machine.stack
     arity: Word = functor_arity(store[record + FUNCTOR])
     i: Word

@@ -65,7 +65,10 @@ PLANS: Final = 11  # a table from the pattern of bound arguments to the index to
 PLANNED_COUNT: Final = 12
 CHANGED: Final = 13  # the generation of the last change
 CURSOR_STUB: Final = 14  # the entry of a definition whose clauses are not compiled together
-PREDICATE_SIZE: Final = 15
+TABLE_STUB: Final = 15  # the entry of a tabled definition
+REDEFINED: Final = 16  # the generation at which it was last unlinked
+READ_AT: Final = 17  # the kernel's WATCH when a cursor last reported reading it
+PREDICATE_SIZE: Final = 18
 
 CHAIN_HEAD: Final = 0
 CHAIN_LIVE: Final = 1  # no node before this one is alive

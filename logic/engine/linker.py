@@ -8,8 +8,15 @@ from logic.engine.cells import Cell, functor, functor_arity
 from logic.engine.compiler.procedures import compile_together
 from logic.engine.errors import permission_error
 from logic.engine.foreign import BUILTINS
-from logic.engine.layout import CURSOR_STUB, ENTRY, META_ARGUMENTS, TARGET
-from logic.engine.opcodes import CONTROL, ENTER_BUILTIN, META_CALL, OPEN_CURSOR, QUALIFY
+from logic.engine.layout import CURSOR_STUB, ENTRY, META_ARGUMENTS, TABLE_STUB, TARGET
+from logic.engine.opcodes import (
+    CONTROL,
+    ENTER_BUILTIN,
+    META_CALL,
+    OPEN_CURSOR,
+    QUALIFY,
+    TABLED_CALL,
+)
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.words import Word
 
@@ -77,19 +84,30 @@ def link(program: Program, caller: Predicate) -> cython.bint:
     if predicate.module is program.system and is_primitive(predicate.name, predicate.arity):
         program.set_stub(record, META_CALL if predicate.name == "call" else CONTROL)
         return True
+    entry: Word = clauses_entry(program, predicate)
+    if "tabled" in predicate.properties:
+        entry = predicate.record + TABLE_STUB
+        program.store.words[entry] = TABLED_CALL
+    qualified: Word = meta_arguments(predicate)
+    if qualified:
+        program.set_stub(record, QUALIFY)
+        program.store.words[record + TARGET] = entry
+        program.store.words[record + META_ARGUMENTS] = qualified
+    else:
+        program.store.words[record + ENTRY] = entry
+    return True
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def clauses_entry(program: Program, predicate: Predicate) -> Word:
+    """Where a predicate's clauses start to run. They are compiled if need be."""
     if not predicate.entry:
         predicate.entry = predicate.code = compile_together(program, predicate)
     if not predicate.entry:
         predicate.entry = predicate.record + CURSOR_STUB
         program.store.words[predicate.entry] = OPEN_CURSOR
-    qualified: Word = meta_arguments(predicate)
-    if qualified:
-        program.set_stub(record, QUALIFY)
-        program.store.words[record + TARGET] = predicate.entry
-        program.store.words[record + META_ARGUMENTS] = qualified
-    else:
-        program.store.words[record + ENTRY] = predicate.entry
-    return True
+    return predicate.entry
 
 
 @cython.ccall

@@ -97,6 +97,14 @@ NEXT_SOLUTION: Final = 67
 ANSWER: Final = 68
 RESUME: Final = 69
 
+# Tabling: a stub, and then the kernel's own.
+TABLED_CALL: Final = 70
+ADD_ANSWER: Final = 71
+REPLACE_ANSWER: Final = 72
+SCHEDULE: Final = 73
+FEED_CONSUMER: Final = 74
+NEXT_ANSWER: Final = 75
+
 SAVED_AT_ONCE: Final = 4  # TRY makes room for this many arguments, and copies them without a loop
 SMALL_FUNCTOR: Final = 8  # the arity up to which PUT_FUNCTOR builds in line
 
@@ -118,19 +126,29 @@ THEN_FAIL: Final = 11
 THEN_RESUME: Final = 13
 NOTHING_LIVE: Final = 14
 ONE_SLOT_LIVE: Final = 17
-# It ends with a cache of the predicates that `call/N` found. Records never move or go stale.
+# It has a cache of the predicates that `call/N` found. Records never move or go stale.
 CALL_CACHE: Final = 21
 CACHED_CALLS: Final = 128
 CACHED_MODULE: Final = 0
 CACHED_FUNCTOR: Final = 1
 CACHED_PREDICATE: Final = 2
 CACHED_SIZE: Final = 3
+# Last comes what tabling needs.
+WATCH: Final = CALL_CACHE + CACHED_CALLS * CACHED_SIZE  # 0 unless a table is being filled
+LAST_REDEFINITION: Final = WATCH + 1  # a generation
+AT_SCHEDULE: Final = WATCH + 2
+AT_FEED_CONSUMER: Final = WATCH + 3
+AT_NEXT_ANSWER: Final = WATCH + 4
+THEN_ADD_ANSWER: Final = WATCH + 6
+THEN_REPLACE_ANSWER: Final = WATCH + 8
 KERNEL = [
     *(FAIL, PROCEED, DISCARD, DISCARD, EXHAUSTED, CLEANUP_FAILED, NEXT_CLAUSE, NEXT_SOLUTION),
     *(NOTHING_LIVE, ANSWER, NOTHING_LIVE, FAIL, ONE_SLOT_LIVE, RESUME),
     *(2, 0, 0),
     *(3, 0, 1, -3),
     *(0,) * CACHED_CALLS * CACHED_SIZE,
+    *(0, 0, SCHEDULE, FEED_CONSUMER, NEXT_ANSWER),
+    *(ONE_SLOT_LIVE, ADD_ANSWER, ONE_SLOT_LIVE, REPLACE_ANSWER),
 ]
 
 

@@ -27,9 +27,10 @@ from logic.engine.layout import (
     MODULE_SIZE,
     NUMBER,
     PREDICATE_SIZE,
+    REDEFINED,
     STUB,
 )
-from logic.engine.opcodes import KERNEL, RESOLVE
+from logic.engine.opcodes import KERNEL, LAST_REDEFINITION, RESOLVE
 from logic.engine.store import Store, find
 from logic.engine.symbols import Symbols, weight
 from logic.engine.words import Buffer, Word
@@ -296,6 +297,9 @@ class Program:
         if predicate.code:
             self.retire(predicate.code)
         predicate.code = predicate.entry = 0
+        self.store.generation += 1
+        self.store.words[predicate.record + REDEFINED] = self.store.generation
+        self.store.words[LAST_REDEFINITION] = self.store.generation
         namesake: Predicate
         for namesake in self.namesakes[predicate.functor]:
             self.set_stub(namesake.record, RESOLVE)

@@ -1,8 +1,8 @@
 """Freeing the atoms, Python objects and retired code that nothing mentions.
 
-The scan is conservative: any word of the store or of a machine that looks like an atom or object
-cell keeps it, and any word of a stack that lies within a retired block keeps that. So no part of
-the engine has to describe itself, and a mistake can only keep something a little longer.
+The scan is conservative: any word of the store, a machine or a `Keeper` that looks like an atom or
+object cell keeps it, and any word of a stack that lies within a retired block keeps that. So no
+part of the engine has to describe itself, and a mistake can only keep something a little longer.
 """
 
 from bisect import bisect_left, bisect_right
@@ -98,6 +98,15 @@ class Census:
                     self.note_code(machine.stack[i])
 
 
+@cython.cclass
+class Keeper:
+    """A program's state that has cells outside the store."""
+
+    @cython.cfunc
+    def show(self, census: Census) -> None:
+        """Have the census scan them."""
+
+
 @cython.ccall
 def reclaim(machine: Machine) -> Word:
     """Sweep the machine's program; give the bytes of the objects that this machine holds."""
@@ -111,6 +120,9 @@ def reclaim(machine: Machine) -> Word:
         if other is not machine:
             census.scan_machine(other)
     census.scan(program.store.words, program.store.top)
+    for state in program.states.values():
+        if isinstance(state, Keeper):
+            cython.cast(Keeper, state).show(census)
     for address in census.retired:
         if address not in census.running:
             program.store.free(address, program.blocks.pop(address)[0])

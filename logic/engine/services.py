@@ -59,6 +59,7 @@ from logic.engine.opcodes import (
     source_place,
 )
 from logic.engine.program import Predicate, Program
+from logic.engine.tabling.evaluation import run_tabling
 from logic.engine.words import Word, Words
 from logic.syntax.terms import Term, Var
 
@@ -127,6 +128,8 @@ def _step(machine: Machine) -> Word:
         open_cursor(machine, p - CURSOR_STUB, RUN)
     elif opcode == op.NEXT_CLAUSE:
         next_clause(machine)
+    elif op.TABLED_CALL <= opcode <= op.NEXT_ANSWER:
+        run_tabling(machine, opcode)
     elif opcode == op.QUALIFY:
         machine.instruction = code[record + TARGET]
         qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])

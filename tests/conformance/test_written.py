@@ -12,7 +12,10 @@ from tests.conformance.systems import COLLECTING, assert_conforms
 
 CASES = Path(__file__).with_name("cases")
 FILES = sorted(CASES.glob("*.pl"))
-OF_THE_MACHINE = ["compilation", "control", "database", "exceptions", "indexing", "solutions"]
+OF_THE_MACHINE = [
+    *("compilation", "control", "database", "exceptions", "indexing", "solutions"),
+    "tabling",
+]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

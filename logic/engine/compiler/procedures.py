@@ -42,7 +42,7 @@ def compile_together(program: Program, predicate: Predicate) -> Word:
     outlines = [Outline(program.workspace, head, body.goals) for head, body in parsed]
     assembler: Assembler = Assembler(program)
     selector: Selector = Selector(assembler, predicate.arity, outlines)
-    if not predicate.meta:
+    if not predicate.meta and "tabled" not in predicate.properties:
         assembler.loop = selector.loop_operands(predicate.record)
     for outline, (head, body) in zip(outlines, parsed, strict=True):
         assembler.place(outline.label)

@@ -41,12 +41,13 @@ def add_rows(program: Program, predicate: Predicate, rows: list[Any]) -> None:
         add_clause(program, heap, predicate, _head(heap, predicate, rows[number]), TRUE, False, 0)
 
 
-def add_rule(program: Program, predicate: Predicate, parts: Any, position: Word) -> None:
+def add_rule(program: Program, predicate: Predicate, parts: Any, position: Word) -> Word:
     """Add a clause that is given as `decode` gives it."""
     heap: Heap = program.workspace
     head: Cell = _head(heap, predicate, tuple(parts[:-1]))
-    add_clause(program, heap, predicate, head, to_cell(heap, parts[-1]), False, position)
+    body: Cell = to_cell(heap, parts[-1])
     forget_variables(heap)
+    return add_clause(program, heap, predicate, head, body, False, position)
 
 
 @cython.cfunc
@@ -101,13 +102,20 @@ def born_since(program: Program, predicate: Predicate, generation: Word) -> list
     return found
 
 
-def go_back(program: Program, predicates: list[Predicate], generation: Word) -> None:
-    """Give predicates the clauses that they had at a generation, one of the `Checkpoints`."""
+def go_back(
+    program: Program, predicates: list[Predicate], generation: Word, spared: Any = ()
+) -> None:
+    """Give predicates the clauses that they had at a generation, one of the `Checkpoints`.
+
+    Clauses born in one of the `spared` ranges of generations stay.
+    """
     predicate: Predicate
     clause: Word
     for predicate in predicates:
         for clause in born_since(program, predicate, generation):
-            erase(program, predicate.record, clause)
+            birth = program.store.words[clause + BIRTH]
+            if not (spared and any([birth in span for span in spared])):  # noqa: C419 - no closure
+                erase(program, predicate.record, clause)
     records = {predicate.record for predicate in predicates}
     store: Store = program.store
     erased: Buffer = program.erased

@@ -89,10 +89,10 @@ def set_prolog_flag(machine: Machine, module: Module, name: str, value: Any) -> 
         module.flags[name] = value
     else:
         program.state(Flags)[name] = value
-        _apply(program, name, value)
+        apply_flag(program, name, value)
 
 
-def _apply(program: Program, name: str, value: Any) -> None:
+def apply_flag(program: Program, name: str, value: Any) -> None:
     """Pass a flag on to the part of the engine that acts on it."""
     if name == "occurs_check" and program.occurs_check != _CHOICES[name].index(value):
         for holder in [program, *program.machines]:

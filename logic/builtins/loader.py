@@ -45,6 +45,7 @@ class Sources:
         self.numbered: list[Source] = [Source("", 0, None)]  # 0 is for asserted clauses
         self.files: dict[Path, Source] = {}
         self.loading: list[Load] = []
+        self.savepoints: list[Any] = []  # each has `sparing()`, a context for a library's load
 
     def add(self, name: str, path: Path | None) -> Source:
         source = Source(name, len(self.numbered), path)

@@ -1,5 +1,6 @@
 """Finding source files and libraries, and the builtins that load them."""
 
+from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
 from os.path import isfile
@@ -70,7 +71,12 @@ def load_file(program: Program, path: Path, module: Module, budget: Budget | Non
     unload(program, source)
     source.is_library = path.is_relative_to(LIBRARY)
     source.is_system = path.parent == SYSTEM
-    Load(program, source, "%" + text if text.startswith("#!") else text, module, budget).run()
+    with ExitStack() as contexts:
+        for savepoint in sources.savepoints if source.is_library else ():
+            contexts.enter_context(savepoint.sparing())
+        text = "%" + text if text.startswith("#!") else text
+        # A library is not left half loaded for want of budget.
+        Load(program, source, text, module, None if source.is_library else budget).run()
     return source
 
 

@@ -50,6 +50,7 @@ from logic.engine.functions.numbers import (
     gmp,
 )
 from logic.engine.machine import Machine
+from logic.engine.sandbox import patrol
 from logic.engine.store import find
 from logic.engine.unify import IS_EQUAL, IS_GREATER, IS_LESS, IS_UNORDERED, number_value, outcome
 from logic.engine.words import Buffer, Word, Words, pop
@@ -142,6 +143,7 @@ COMPARISONS = {
 
 HALF_WORD: Final = 1 << 30
 EXACT_IN_FLOAT: Final = 1 << 53
+APPLIED_BETWEEN_PATROLS: Final = 1 << 16
 APPLY: Final = -1  # on the work stack, above a function's number and arity
 SET_ROUNDING: Final = -9  # there too, above the index of a mode. Neither is the cell of any term.
 ROUND_TOWARD = "roundtoward"  # not in the table, since its second argument is no number
@@ -360,6 +362,8 @@ def _on_any_integers(machine: Machine, function: Word, a: Cell, b: Cell) -> Cell
         result: Cell = _on_integers(function, small_value(a), small_value(b))
         if result != NO_CELL:
             return result
+    if machine.program.sandboxed:
+        patrol(machine)
     x = number_value(machine, a)
     y = number_value(machine, b)
     if function == PLUS:
@@ -407,6 +411,8 @@ def _context(machine: Machine) -> ArithmeticContext:
 
 @cython.cfunc
 def _compute(machine: Machine, function: Word, operands: tuple[Any, ...]) -> Cell:
+    if machine.program.sandboxed:
+        patrol(machine)
     definition = _BY_NUMBER[function][0]
     if definition.contextual:
         return number_cell(machine, definition.compute(_context(machine), *operands))
@@ -449,6 +455,7 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
     work.size = values.size = 0
     work.push(cell)
     rounding: Word = 0
+    applied: Word = 0
     arity: Word
     i: Word
     while work.size:
@@ -457,6 +464,9 @@ def evaluate(machine: Machine, expression: Cell) -> Cell:
             rounding = pop(work)
             continue
         if cell == APPLY:
+            applied += 1
+            if applied % APPLIED_BETWEEN_PATROLS == 0:  # shared parts can make it all but endless
+                patrol(machine)
             key: Cell = pop(work)
             arity = functor_arity(key)
             function: Word = _function_number(machine, key)

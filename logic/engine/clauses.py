@@ -187,6 +187,9 @@ def add_clause(
     out.words[predicate.arity] = body
     if is_nested and (cycle_entries(heap, head) or cycle_entries(heap, body)):
         raise representation_error("cyclic_term")
+    if is_nested and program.sandboxed:  # which refuses what the compiler could not walk in time
+        to_term(heap, head)
+        to_term(heap, body)
     if code != FLAT_FACT:
         write_image(heap, out, 0, False)
     store: Store = program.store

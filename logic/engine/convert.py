@@ -46,6 +46,7 @@ from logic.engine.cells import (
 from logic.engine.errors import representation_error
 from logic.engine.functions import from_python, to_python
 from logic.engine.heap import Heap, begin_walk, revisited
+from logic.engine.sandbox import check_written_size
 from logic.engine.walks import cycle_entries, list_end
 from logic.engine.words import Buffer, Word, Words, pop
 from logic.syntax.terms import String, Term, Var, compound, prepend
@@ -64,8 +65,16 @@ def to_term(heap: Heap, cell: Cell) -> Any:
     if heap.countdown >= 0:
         return term
     term = _compound(heap, cell, None)
-    if term is not None:
-        return term
+    if term is None:
+        term = _with_sharing(heap, cell)
+    machine: Any = heap
+    if type(heap) is not Heap and machine.program.sandboxed:
+        check_written_size(term, 8 * heap.max_words)
+    return term
+
+
+@cython.cfunc
+def _with_sharing(heap: Heap, cell: Cell) -> Any:
     entries: dict[Cell, Any] = {
         entry: Var(f"S_{n}") for n, entry in enumerate(cycle_entries(heap, cell), 1)
     }

@@ -30,6 +30,7 @@ from logic.engine.errors import PrologError, builtin_context, instantiation_erro
 from logic.engine.layout import PREVIOUS, SAVED
 from logic.engine.machine import Machine
 from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION
+from logic.engine.sandbox import patrol
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
 from logic.engine.words import Buffer, Word
@@ -183,6 +184,8 @@ def call_builtin(machine: Machine, entry: Builtin, module: Word) -> Word:
     """Run a builtin on `machine.arguments`. Only if it succeeds is `machine.instruction` kept."""
     machine.fuel -= BUILTIN_FUEL
     machine.granted -= BUILTIN_FUEL - 1
+    if machine.program.sandboxed:
+        patrol(machine)
     try:
         result = _invoke(machine, entry, module)
         if not entry.has_solutions:

@@ -16,12 +16,14 @@ from logic.engine.limits import UNLIMITED, Limits, enforce
 from logic.engine.machine import BASE_CHOICE, Machine, acquire, relinquish
 from logic.engine.opcodes import AT_FAIL, THEN_ANSWER
 from logic.engine.program import Module, Program
+from logic.engine.sandbox import patrol
 from logic.engine.services import ANSWERED, PAUSED, advance
 from logic.engine.signals import let_others_run
 from logic.engine.words import Word
 from logic.syntax.terms import compound
 
 REFILL: Final = 20_000  # calls between two looks at the clock
+SANDBOX_REFILL: Final = 128  # as one call may unify two terms that fill the heap
 CLEANUP_SECONDS = 1.0  # what the cleanup handlers of a query with a budget get when it is closed
 
 
@@ -112,15 +114,18 @@ def drive(machine: Machine, budget: Budget) -> cython.bint:
     """Run to the next answer, holding the program's lock but for the pauses."""
     budget.start()
     try:
-        status: Word = run_for(machine, REFILL, budget)
+        refill: Word = SANDBOX_REFILL if machine.program.sandboxed else REFILL
+        status: Word = run_for(machine, refill, budget)
         while status == PAUSED:
             budget.check()
+            if machine.program.sandboxed:
+                patrol(machine)
             machine.program.leave()
             try:
                 let_others_run()
             finally:
                 machine.program.enter()
-            status = run_for(machine, REFILL, budget)
+            status = run_for(machine, refill, budget)
     finally:
         budget.stop()
     if machine.ball is not None:

@@ -104,6 +104,16 @@ class Operators:
                     visible.append((operator.priority, operator.kind, name))
         return iter(visible)
 
+    def definitions(self) -> list[tuple[int, str, str]]:
+        """What this table adds to its parent or hides of it, as `define` takes it."""
+        return [(o.priority, o.kind, o.name) for entry in self._own.values() for o in entry if o]
+
+    def redefine(self, definitions: Any) -> None:
+        """Have these definitions in place of the present ones."""
+        self.__setstate__({})
+        for definition in definitions:
+            self.define(*definition)
+
     def __reduce__(self) -> Any:
         return "STANDARD" if self is STANDARD else (Operators, (self.parent,), self._own)
 

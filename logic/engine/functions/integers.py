@@ -7,6 +7,7 @@ import cython
 
 from logic.engine.functions.numbers import (
     GMP_BITS,
+    MAX_BITS,
     ArithmeticContext,
     bit_size,
     check_size,
@@ -80,13 +81,15 @@ def least_common_multiple(context: ArithmeticContext, left: Any, right: Any) -> 
     return (math if type(left) is int and type(right) is int else gmp()).lcm(left, right)
 
 
-@evaluable("powm", 3)
-def modular_power(base: Any, exponent: Any, modulus: Any) -> Any:
+@evaluable("powm", 3, contextual=True)
+def modular_power(context: ArithmeticContext, base: Any, exponent: Any, modulus: Any) -> Any:
     for number in (base, exponent, modulus):
         _integer(number, "powm", 3)
     _at_least(0, base, "powm", 3)
     _at_least(0, exponent, "powm", 3)
     _at_least(1, modulus, "powm", 3)
+    if context.max_bits < MAX_BITS:  # a sandbox, where the work too must be bounded
+        check_size(context, bit_size(exponent) * (bit_size(modulus) / 256) ** 1.5)
     return gmp().powmod(base, exponent, modulus)
 
 

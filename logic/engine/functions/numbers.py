@@ -21,6 +21,7 @@ from logic.syntax.terms import Term, Var
 
 UNORDERED: Final = 2
 GMP_BITS: Final = 1024
+MAX_BITS: Final = 1 << 31
 
 _gmpy2: Any = None
 _mpz: Any = None
@@ -47,7 +48,7 @@ class ArithmeticContext:
         self.float_zero_div = "error"
         self.float_undefined = "error"
         self.float_rounding = "to_nearest"
-        self.max_bits = 1 << 31
+        self.max_bits = MAX_BITS
         self._generator = None
 
     @property

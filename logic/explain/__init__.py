@@ -4,5 +4,6 @@ from logic.explain.failures import ClauseTried, WhyNot
 from logic.explain.places import Place
 from logic.explain.proofs import Proof
 from logic.explain.questions import explain, why, why_not
+from logic.explain.tracer import Aborted, Tracer
 
-__all__ = ["ClauseTried", "Place", "Proof", "WhyNot", "explain", "why", "why_not"]
+__all__ = ["Aborted", "ClauseTried", "Place", "Proof", "Tracer", "WhyNot", "explain", "why", "why_not"]

@@ -75,6 +75,15 @@ def _abridged(heap: Heap, cell: Cell, left: Buffer) -> Any:
 
 
 @cython.ccall
+def key_of_goal(heap: Heap, goal: Cell) -> tuple[str, int]:
+    """The name and arity of a dereferenced callable term."""
+    if not is_compound(goal):
+        return heap.symbols.name(goal), 0
+    key: Cell = functor_of(heap.words, goal)
+    return heap.symbols.name(key), functor_arity(key)
+
+
+@cython.ccall
 def list_items(heap: Heap, cell: Cell, most: Word) -> list[Any]:
     """The first cells of a list, which may be open."""
     found: list[Any] = []
@@ -114,9 +123,7 @@ class Log:
         return [argument(self.heap.words, cell, i) for i in range(count)]
 
     def key(self, cell: Cell) -> tuple[str, int]:
-        """The name and arity of a callable term."""
-        key: Cell = functor_of(self.heap.words, cell) if is_compound(cell) else cell
-        return self.heap.symbols.name(key), functor_arity(key) if is_compound(cell) else 0
+        return key_of_goal(self.heap, cell)
 
     def term(self, cell: Cell) -> Any:
         return to_term(self.heap, cell)

@@ -137,9 +137,3 @@ def rule(machine: Machine, home: str, name: str, arity: int) -> list[tuple[Any, 
         rules.append((goal_of(name, arguments), body, reference_to(program, predicate, clause)))
     *arguments, body = single_sided.no_match(home, name, arity)
     return [*rules, (goal_of(name, arguments), Term(":", "system", body), "none")]
-
-
-@builtin("$debugging")
-def debugging() -> bool:
-    """The tracer is on."""
-    return False

@@ -111,6 +111,7 @@ class Body:
     goals: list[Any]
     calls: list[Goal]  # every goal in the tree
     has_lambda: cython.bint
+    is_traced: cython.bint  # past a call of `trace/0`, a goal is called so that the tracer sees it
     last_use: dict[Any, Any]
     count: Word
     depth: Word
@@ -119,6 +120,7 @@ class Body:
         self.program = program
         self.calls, self.has_lambda, self.last_use = [], False, {}
         self.count = self.depth = 0
+        self.is_traced = False
         self.goals = self.sequence(term, module)
 
     @cython.cfunc
@@ -213,10 +215,13 @@ class Body:
         if args and is_compound(args[0], ">>", 2):
             self.has_lambda = True
         self.calls.append(Goal(name, args, module, self.is_standard(name, len(args), module)))
+        self.is_traced = self.is_traced or (name == "trace" and not args)
         return self.calls[-1]
 
     @cython.cfunc
     def is_standard(self, name: str, arity: Word, module: Module) -> cython.bint:
+        if self.is_traced and not module.is_system and name != "!" and name[:1] != "$":
+            return False
         found = module.visible(functor(self.program.symbols.atom(name), arity))
         return found is None or found.module.is_system
 

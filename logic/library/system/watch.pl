@@ -234,7 +234,7 @@ marked((A0 ; B0), Hook, (A ; system:call(Hook, N0), B), N0, N) :- !,
     N1 is N0 + 1,
     marked(A0, Hook, A, N1, N2), marked(B0, Hook, B, N2, N).
 marked(\+ Goal, Hook, Marked, N0, N) :- Hook = '$tracer':_, !,
-    marked((Goal -> system:fail ; system:true), Hook, Marked, N0, N).
+    marked((Goal -> '$tracer':refuted ; system:true), Hook, Marked, N0, N).
 marked(Module:Goal0, Hook, Module:Goal, N0, N) :- !,
     marked(Goal0, Hook, Goal, N0, N).
 marked(Goal, _, Goal, N, N).

@@ -12,6 +12,7 @@ from repl.status import ERROR, INTERRUPTED, SPENT
 SUBCOMMANDS = {
     "query": "print the answers of a goal",
     "why": "print the proof of a goal, or why there is none",
+    "datalog": "derive a relation bottom-up, and print it as CSV",
     "test": "run plunit tests",
     "compare": "run a goal under each search strategy",
 }

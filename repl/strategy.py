@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from logic import Answer
-from logic.api.strategies import DEFAULT_STRATEGY, STRATEGY_NAMES
+from logic.api.strategies import BOTTOM_UP, DEFAULT_STRATEGY, STRATEGY_NAMES
 from repl.options import count
 
 PRICED = ("astar", "ucs", "greedy")
@@ -24,7 +24,9 @@ def add_strategy_options(parser: ArgumentParser) -> None:
         help=f"the order of search: {', '.join(STRATEGY_NAMES)}",
     )
     group.add_argument("--depth", type=count, metavar="N", help="only proofs of at most N steps")
-    group.add_argument("--trace", action="store_true", help="show the frontier at each step")
+    group.add_argument(
+        "--trace", action="store_true", help="show each step's frontier, or each round"
+    )
     group.add_argument(
         "--tree", type=picture, metavar="OUT", help="draw the search tree: .svg, .png, .pdf or .dot"
     )
@@ -46,6 +48,14 @@ def chosen_strategy(options: Namespace) -> Iterator[Any]:
     """The strategy for `kb.query`. The tree is saved at the end, however the search ends."""
     if not (options.trace or options.tree or options.depth is not None):
         yield options.strategy
+        return
+    if options.strategy == BOTTOM_UP:
+        from logic.datalog import DatalogError, DatalogStrategy
+        from repl.datalog import show_round
+
+        if options.tree or options.depth is not None:
+            raise DatalogError("--tree and --depth are for a search, and datalog makes none")
+        yield DatalogStrategy(show_round)
         return
     from logic.search import ProofStrategy
     from logic.search.observers import Watcher

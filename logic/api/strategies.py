@@ -1,4 +1,4 @@
-"""Opening a query under a strategy. Any but the default loads `logic.search` on first use."""
+"""Opening a query under a strategy. Any but the default loads its module on first use."""
 
 from importlib import import_module
 from typing import Any
@@ -7,7 +7,8 @@ from logic.engine.program import Module, Program
 from logic.engine.query import Budget, Query
 
 DEFAULT_STRATEGY = "dfs"
-STRATEGY_NAMES = (DEFAULT_STRATEGY, "cut", "bfs", "iddfs", "astar", "ucs", "greedy")
+BOTTOM_UP = "datalog"
+STRATEGY_NAMES = (DEFAULT_STRATEGY, "cut", "bfs", "iddfs", "astar", "ucs", "greedy", BOTTOM_UP)
 
 
 def open_query(
@@ -23,5 +24,9 @@ def open_query(
     template by these `names`."""
     if isinstance(strategy, str) and strategy == DEFAULT_STRATEGY:
         return Query(program, module, goal, template, budget)
+    if isinstance(strategy, str) and strategy == BOTTOM_UP:
+        strategy = import_module("logic.datalog").DatalogStrategy()
+    if hasattr(strategy, "open_query"):
+        return strategy.open_query(program, module, goal, template, budget)
     proofs = import_module("logic.search.proofs")
     return proofs.ProofQuery(program, module, goal, template, budget, strategy, names)

@@ -286,10 +286,10 @@ def write_csv(file: IO[str], rows: Iterable[Iterable[Any]]) -> None:
 
     A spreadsheet runs text that starts with `=`, `+`, `-` or `@`, so an apostrophe goes before it.
     """
-    file.writelines((",".join(map(_field, row)) or '""') + "\n" for row in rows)
+    file.writelines((",".join(map(csv_field, row)) or '""') + "\n" for row in rows)
 
 
-def _field(value: Any) -> str:
+def csv_field(value: Any) -> str:
     if type(value) is int and value.bit_length() < 64:
         return str(value)
     text = value if isinstance(value, str) else write_term(value, quoted=True, numbervars=True)

@@ -87,8 +87,8 @@ def _form(clause: Any) -> str:
     return write_term(clause, quoted=True, variable_names=name_variables(clause))
 
 
-class _SourceNames:
-    """Finds the names that a clause's variables have in its file."""
+class SourceNames:
+    """Finds the names that a clause's variables have in its file or text."""
 
     def __init__(self, program: Program) -> None:
         self.sources = program.state(Sources).numbered
@@ -96,11 +96,12 @@ class _SourceNames:
 
     def of(self, clause: Any, module: Module, number: int, line: int) -> dict[Var, str]:
         variables = variable_counts(clause)
-        if not variables or self.sources[number].path is None:
+        source = self.sources[number]
+        if not variables or not (source.path or source.text):
             return {}
         with suppress(OSError, UnicodeError, IndexError, ReadError):  # the file may have changed
             if number not in self.files:
-                text = self.sources[number].path.read_text(encoding="utf-8-sig")
+                text = source.text or source.path.read_text(encoding="utf-8-sig")
                 starts = accumulate((len(each) + 1 for each in text.split("\n")), initial=0)
                 self.files[number] = Reader(text), list(starts)
             reader, line_starts = self.files[number]
@@ -193,7 +194,7 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
 def listing_with(machine: Machine, context: Module, patterns: Any, items: list[Any]) -> None:
     """As listing/1. With variable_names(generated), the source's names are not looked up."""
     naming = TermOptions(items).atom("variable_names", "source", ("source", "generated"))
-    names = _SourceNames(machine.program) if naming == "source" else None
+    names = SourceNames(machine.program) if naming == "source" else None
     for module, pattern in listed(machine.program, context, patterns):
         for predicate in _matching(machine.program, module, pattern):
             current_output(machine).write("".join(_listing(machine, predicate, pattern, names)))

@@ -32,6 +32,7 @@ class Source:
         self.name = name
         self.number = number
         self.path = path
+        self.text = ""  # kept for the names of its variables, if there is no file to find them in
         self.module: Module | None = None  # the one that it declares
         self.predicates: set[Predicate] = set()
         self.is_library = False
@@ -79,6 +80,7 @@ class Load:
     program: Program
     source: Any
     module: Module
+    text: Any
     reader: Reader
     budget: Any
     machine: Machine  # lends its heap to each clause in turn
@@ -93,6 +95,7 @@ class Load:
         self.program = program
         self.source = source
         self.module = module
+        self.text = text
         self.reader = Reader(text)
         self.budget = budget
         self.previous = None
@@ -132,6 +135,8 @@ class Load:
                 continue
             if term is END_OF_FILE or (type(term) is str and term == "end_of_file"):
                 return
+            if reader.variables and self.source.path is None:
+                self.source.text = self.text
             if reader.variables and "singleton" in self.style_checks and reader.singletons:
                 names = reader.singletons
                 noun = "variables" if len(names) > 1 else "variable"

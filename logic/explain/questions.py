@@ -40,6 +40,10 @@ def why(
         program, program.user, term, [query], kb.budget(steps, timeout), strategy, []
     )
     try:
+        if hasattr(search, "derivation"):  # bottom-up, where no goal is ever called
+            with _watching(kb):
+                derivation: Proof | None = search.derivation(len(inputs))
+            return derivation
         if not hasattr(search, "keep_log"):
             raise ValueError(f"the strategy {strategy} keeps no proofs")
         search.keep_log()

@@ -1,0 +1,90 @@
+"""Arrays, data frames, files and rows of Python values, as columns of codes."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from logic.api.tables import read_table
+from logic.datalog.database import Database
+from logic.datalog.rules import DatalogError
+from logic.datalog.values import NO_CODE
+
+GREATEST_INTEGER = np.iinfo(np.int64).max
+
+
+def encode(database: Database, name: str, data: Any, **reading: Any) -> Any:
+    """A row of codes for each row of the data. It has no columns if there is no telling them."""
+    columns = _columns(name, data, reading)
+    codes = np.empty((len(columns[0]) if columns else 0, len(columns)), np.int32)
+    for place, column in enumerate(columns):
+        try:
+            codes[:, place] = _codes(database, column)
+        except _NoConstant as fault:
+            row, value = fault.args
+            raise DatalogError(
+                f"{name}: row {row + 1}, column {place + 1} has {value}, which is no constant"
+            ) from None
+    return codes
+
+
+class _NoConstant(Exception):
+    """Its arguments are a row's number, and what is there."""
+
+
+def _columns(name: str, data: Any, reading: dict[str, Any]) -> list[Any]:
+    if isinstance(data, str | PathLike):
+        return list(read_table(data, **reading).columns)
+    if reading:
+        raise TypeError(f"{', '.join(reading)} applies only to a file")
+    if hasattr(data, "iloc"):
+        series = [data] if data.ndim == 1 else [column for _, column in data.items()]
+        return [_of_series(name, place, column) for place, column in enumerate(series)]
+    if isinstance(data, np.ndarray):
+        if data.dtype.names and data.ndim == 1:
+            return [data[field] for field in data.dtype.names]
+        if data.ndim not in (1, 2):
+            raise DatalogError(f"{name}: an array of facts has 1 or 2 dimensions, not {data.ndim}")
+        return [data] if data.ndim == 1 else list(data.T)
+    rows = [row if isinstance(row, tuple | list | np.ndarray) else (row,) for row in data]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise DatalogError(f"{name}: row {number} has {len(row)} values, row 1 {len(rows[0])}")
+    return list(zip(*rows, strict=True))
+
+
+def _of_series(name: str, place: int, series: Any) -> Any:
+    missing = np.flatnonzero(series.isna())
+    if len(missing):
+        raise DatalogError(
+            f"{name}: row {missing[0] + 1}, column {place + 1} has no value; "
+            "drop such rows with dropna(), or fill them with fillna()"
+        )
+    return series.to_numpy()
+
+
+def _codes(database: Database, column: Any) -> Any:
+    values = database.values
+    kind = column.dtype.kind if isinstance(column, np.ndarray) else "O"
+    if np.ma.is_masked(column):
+        raise _NoConstant(int(np.ma.getmaskarray(column).argmax()), "a masked value")
+    if kind == "f":
+        return values.encode_numbers(np.asarray(column, np.float64))
+    if kind == "i" or (kind == "u" and not (column > GREATEST_INTEGER).any()):
+        return values.encode_numbers(np.asarray(column, np.int64))
+    if kind == "O":
+        return _object_codes(database, column)
+    distinct, places = np.unique(column, return_inverse=True)
+    if kind in "Mm":
+        distinct = distinct.astype(str)
+    elif kind == "b":
+        distinct = np.where(distinct, "true", "false")
+    return _object_codes(database, distinct.tolist())[places]
+
+
+def _object_codes(database: Database, items: Iterable[Any]) -> Any:
+    codes = database.values.encode_terms(list(items), database.normal)
+    for row in np.flatnonzero(codes == NO_CODE)[:1]:
+        raise _NoConstant(int(row), "a variable")
+    return codes

@@ -1,0 +1,564 @@
+"""A rule's body as a chain of steps, and the loop that runs chains to a fixed point.
+
+A step takes a batch of rows, one column for each variable still needed. For every result it notes
+the row that it came from and, if it binds variables, where their values lie. `forward` then
+gathers the columns of the next batch. So each loop is short and does one thing, and nothing is
+interpreted row by row but arithmetic, which the engine does.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+import cython
+
+from logic.datalog.storage import (
+    BATCH,
+    RUN_ENTRIES,
+    RUN_LENGTH,
+    RUN_PREVIOUS,
+    Codes,
+    Index,
+    Memory,
+    Rows,
+    Table,
+    Vector,
+    buffer_of,
+    project,
+)
+from logic.datalog.values import FIRST_ENTRY, NO_CODE, Values
+from logic.engine.arithmetic import compare_expressions, evaluate
+from logic.engine.cells import Cell, argument, has_type, target
+from logic.engine.convert import forget_variables, to_cell
+from logic.engine.machine import Machine
+from logic.engine.query import Budget
+from logic.engine.unify import IS_EQUAL, IS_LESS, order_of, outcome
+from logic.engine.words import Buffer, Word, Words
+
+PAUSE_EVERY: Final = 1 << 16  # rows
+
+# Which rows of a growing relation a join sees.
+ALL: Final = 0
+OLD: Final = 1
+NEW: Final = 2
+
+# What a `Builtin` does.
+IDENTICAL: Final = 0
+ORDERED: Final = 1
+COMPARED: Final = 2
+SCREENED: Final = 3  # as COMPARED on small integers; it lets all else pass, and so raises nothing
+TYPED: Final = 4
+EVALUATED: Final = 5
+
+# How a `Subgoal` combines small integers.
+SUM: Final = 0
+MIN: Final = 1
+MAX: Final = 2
+NO_PARTIAL: Final = 1 << 62
+
+
+@cython.final
+@cython.cclass
+class Context:
+    """What the steps of one evaluation share. A step of the budget is a row that enters a step."""
+
+    memory: Memory
+    values: Values
+    machine: Machine
+    budget: Budget
+    pause: Any  # called now and then, for the clock, signals, other threads and progress
+    countdown: Word
+    derived: Word
+    rounds: Word
+    rule: Any  # the one that is running
+
+    def __init__(
+        self, values: Values, machine: Machine, budget: Budget, pause: Callable[[], None]
+    ) -> None:
+        self.memory = values.memory
+        self.values = values
+        self.machine = machine
+        self.budget = budget
+        self.pause = pause
+        self.countdown = self.derived = self.rounds = 0
+        self.rule = None
+
+    @cython.cfunc
+    def spend(self, rows: Word) -> cython.void:
+        self.budget.steps -= rows
+        self.countdown -= rows + 16
+        if self.countdown < 0 or self.budget.steps < 0:
+            self.countdown = PAUSE_EVERY
+            self.pause()
+
+
+@cython.cclass
+class Step:
+    """`wire` says what a step reads and what it passes on."""
+
+    context: Context
+    next: "Step | None"
+    width: Word  # of the rows that come in
+    operands: Buffer  # what it reads of each
+    inputs: Vector  # their values
+    kept: Buffer  # the columns that go on
+    taken: Buffer  # then these of the values that it binds
+    parents: Buffer  # for each result, the number of its row
+    places: Buffer  # and where those values start
+    output: Vector
+
+    def wire(
+        self, context: Context, width: int, operands: list[int], kept: list[int], taken: list[int]
+    ) -> None:
+        self.context = context
+        self.next = None
+        self.width = width
+        self.operands = buffer_of(operands)
+        self.kept = buffer_of(kept)
+        self.taken = buffer_of(taken)
+        self.inputs = Vector(context.memory)
+        self.output = Vector(context.memory)
+        self.parents = _batch()
+        self.places = _batch()
+
+    @cython.cfunc
+    def push(self, rows: Vector, count: Word) -> cython.void:
+        self.context.spend(count)
+        self.inputs.size = 0
+        self.inputs.extend(count * self.operands.size)
+        project(self.inputs.items, rows.items, 0, self.width, count, self.operands)
+        self.run(rows, count)
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        raise NotImplementedError
+
+    @cython.cfunc
+    def forward(self, rows: Vector, bound: Vector, count: Word) -> cython.void:
+        """Pass on the results in `parents` and `places`."""
+        if not count or self.next is None:
+            return
+        width: Word = self.kept.size + self.taken.size
+        self.output.size = 0
+        self.output.extend(count * width)
+        _gather(self.output.items, 0, width, count, rows.items, self.parents, self.width, self.kept)
+        first: Word = self.kept.size
+        _gather(self.output.items, first, width, count, bound.items, self.places, 1, self.taken)
+        self.next.push(self.output, count)
+
+
+@cython.cfunc
+def _batch() -> Buffer:
+    buffer: Buffer = Buffer()
+    buffer.extend(BATCH)
+    return buffer
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _gather(
+    output: Codes,
+    first: Word,
+    width: Word,
+    count: Word,
+    source: Codes,
+    rows: Buffer,
+    stride: Word,
+    columns: Buffer,
+) -> cython.void:
+    chosen: Words = rows.words
+    i: Word
+    j: Word
+    for j in range(columns.size):
+        column: Word = columns.words[j]
+        for i in range(count):
+            output[width * i + first + j] = source[stride * chosen[i] + column]
+
+
+@cython.cclass
+class Join(Step):
+    """Each row of a relation that has the operands in the index's columns, or with no index each
+    row. With `once`, one match is as good as many."""
+
+    relation: Rows
+    index: "Index | None"
+    view: Word
+    once: cython.bint
+    runs: Buffer
+    filled: Word
+
+    def __init__(self, relation: Rows, index: Index | None, view: Word) -> None:
+        self.relation = relation
+        self.index = index
+        self.view = view
+        self.once = False
+        self.runs = _batch()
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        relation: Rows = self.relation
+        index: Index | None = self.index
+        i: Word
+        self.filled = 0
+        if index is None:
+            start: Word = relation.old if self.view == NEW else 0
+            end: Word = relation.old if self.view == OLD else relation.visible
+            for i in range(count):
+                _emit(
+                    self,
+                    rows,
+                    i,
+                    relation.codes,
+                    start * relation.width,
+                    end - start,
+                    relation.width,
+                )
+            self.forward(rows, relation.codes, self.filled)
+            return
+        index.refresh(relation)
+        index.newest_runs(self.inputs.items, count, self.runs.words)
+        runs: Vector = index.runs
+        width: Word = len(index.others)
+        lowest: Word = index.news if self.view == NEW else 1
+        for i in range(count):
+            run: Word = self.runs.words[i]
+            if self.view == OLD and run >= index.news:
+                run = runs.items[run + RUN_PREVIOUS]
+            while run >= lowest:
+                _emit(self, rows, i, runs, run + RUN_ENTRIES, runs.items[run + RUN_LENGTH], width)
+                run = 0 if self.once else runs.items[run + RUN_PREVIOUS]
+        self.forward(rows, runs, self.filled)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _emit(
+    join: Join, rows: Vector, parent: Word, source: Vector, place: Word, count: Word, width: Word
+) -> Word:
+    """Note `count` matches of a row, which lie in `source` from `place` on."""
+    parents: Words = join.parents.words
+    places: Words = join.places.words
+    filled: Word = join.filled
+    _: Word
+    for _ in range(min(count, 1) if join.once else count):
+        parents[filled] = parent
+        places[filled] = place
+        place += width
+        filled += 1
+        if filled == BATCH:
+            join.forward(rows, source, filled)
+            filled = 0
+    join.filled = filled
+    return 0
+
+
+@cython.cclass
+class Member(Step):
+    """The rows whose operands are a row of the relation, or those whose are not."""
+
+    relation: Rows
+    is_negated: cython.bint
+
+    def __init__(self, relation: Rows, is_negated: cython.bint) -> None:
+        self.relation = relation
+        self.is_negated = is_negated
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        absent: Words = self.parents.words if self.is_negated else self.places.words
+        missing: Word = self.relation.sift(self.inputs.items, count, absent, False)
+        if self.is_negated:
+            self.forward(rows, rows, missing)
+            return
+        passed: Word = 0
+        i: Word
+        for i in range(count):
+            self.parents.words[i - passed] = i
+            passed += passed < missing and absent[passed] == i
+        self.forward(rows, rows, count - missing)
+
+
+@cython.cclass
+class Insert(Step):
+    """Adds the operands to a relation as a row. The rows that gave a new one go on."""
+
+    relation: Rows
+
+    def __init__(self, relation: Rows) -> None:
+        self.relation = relation
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        added: Word = self.relation.sift(self.inputs.items, count, self.parents.words, True)
+        self.forward(rows, rows, added)
+
+
+@cython.cclass
+class Builtin(Step):
+    """A test, or `is/2`. `term` is `f(Left, Right, Variable...)`, with a variable an operand.
+
+    `accepted` has a bit for each outcome or type that passes. If `is_plain`, the two operands are
+    the two sides themselves, and small integers are compared without the engine.
+    """
+
+    kind: Word
+    accepted: Word
+    term: Any
+    is_plain: cython.bint
+    results: Vector
+
+    def __init__(
+        self, memory: Memory, kind: Word, accepted: Word, term: Any, is_plain: cython.bint
+    ) -> None:
+        self.kind = kind
+        self.accepted = accepted
+        self.term = term
+        self.is_plain = is_plain
+        self.results = Vector(memory, BATCH if kind == EVALUATED else 0)
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        machine: Machine = self.context.machine
+        inputs: Codes = self.inputs.items
+        bottom: Word = machine.top
+        term: Cell = 0
+        passed: Word = 0
+        found: Word
+        i: Word
+        for i in range(count):
+            if self.kind == IDENTICAL:
+                found = IS_EQUAL if inputs[2 * i] == inputs[2 * i + 1] else IS_LESS
+            elif self.is_plain and max(inputs[2 * i], inputs[2 * i + 1]) < FIRST_ENTRY:
+                found = outcome(inputs[2 * i], inputs[2 * i + 1])
+            elif self.kind == SCREENED:
+                found = self.accepted
+            else:
+                if not term:
+                    term = to_cell(machine, self.term)
+                    forget_variables(machine)
+                found = self.ask_engine(machine, term, i)
+            self.parents.words[passed] = self.places.words[passed] = i
+            passed += found & self.accepted != 0
+        machine.top = bottom
+        self.forward(rows, self.results, passed)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def ask_engine(self, machine: Machine, term: Cell, row: Word) -> Word:
+        values: Values = self.context.values
+        top: Word = machine.top
+        pressure: Word = machine.symbols.pressure
+        j: Word
+        for j in range(self.operands.size):
+            cell: Cell = values.cell(machine, self.inputs.items[row * self.operands.size + j])
+            machine.words[target(machine.words[target(term) + 3 + j])] = cell
+        left: Cell = argument(machine.words, term, 0)
+        right: Cell = argument(machine.words, term, 1)
+        found: Word = self.accepted
+        if self.kind == EVALUATED:
+            self.results.items[row] = values.code_of_cell(machine, evaluate(machine, right))
+        elif self.kind == COMPARED:
+            found = compare_expressions(machine, left, right)
+        elif self.kind == ORDERED:
+            found = order_of(machine, left, right)
+        elif not has_type(left, self.accepted):
+            found = 0
+        machine.top = top
+        if machine.symbols.pressure > pressure:  # big numbers take time as they take room
+            self.context.countdown -= machine.symbols.pressure - pressure
+            self.context.spend(0)
+        return found
+
+
+@cython.cclass
+class Subgoal(Step):
+    """A negation or an aggregate. Its goal reads finished relations, so it is run once for each
+    group, or value of the operands, and the result is kept.
+
+    A branch gets rows of a group's operands and its place in the batch, and ends in `Collect`.
+    Small integers are combined in `partials`, and other numbers by `combine(total, number)`.
+    `finish(count, total)` gives the group's value, or None if it fails.
+    """
+
+    branches: list[Any]
+    operation: Word
+    combine: Any
+    finish: Any
+    groups: Table
+    seeds: Vector
+    counts: Buffer
+    partials: Buffer
+    totals: list[Any]
+    results: Vector
+
+    def __init__(
+        self, memory: Memory, width: Word, operation: Word, combine: Any, finish: Any
+    ) -> None:
+        self.operation = operation
+        self.branches = []
+        self.combine = combine
+        self.finish = finish
+        self.groups = Table(memory, width)
+        self.seeds = Vector(memory)
+        self.counts = _batch()
+        self.partials = _batch()
+        self.totals = []
+        self.results = Vector(memory)
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        groups: Words = self.places.words
+        self.groups.number(self.inputs.items, count, groups, True)
+        if self.groups.count > self.results.size:
+            self.solve(count)
+        passed: Word = 0
+        i: Word
+        for i in range(count):
+            self.parents.words[passed] = i
+            groups[passed] = groups[i]
+            passed += self.results.items[groups[i]] != NO_CODE
+        self.forward(rows, self.results, passed)
+
+    @cython.cfunc
+    def solve(self, count: Word) -> cython.void:
+        """Work out the results of the batch's new groups."""
+        width: Word = self.groups.width
+        new: Word = self.groups.count - self.results.size
+        first: Word = self.results.extend(new)
+        self.seeds.size = 0
+        self.seeds.extend(new * (width + 1))
+        i: Word
+        j: Word
+        for i in range(count):
+            place: Word = self.places.words[i] - first
+            if place >= 0:
+                for j in range(width):
+                    self.seeds.items[place * (width + 1) + j] = self.inputs.items[i * width + j]
+                self.seeds.items[place * (width + 1) + width] = place
+                self.counts.words[place] = 0
+                self.partials.words[place] = NO_PARTIAL
+        self.totals[:] = [None] * new
+        branch: Step
+        for branch in self.branches:
+            branch.push(self.seeds, new)
+        for i in range(new):
+            if self.partials.words[i] != NO_PARTIAL:
+                self.totals[i] = self.combine(self.totals[i], self.partials.words[i])
+            value = self.finish(self.counts.words[i], self.totals[i])
+            self.results.items[first + i] = (
+                NO_CODE if value is None else self.context.values.code(value)
+            )
+
+
+@cython.cclass
+class Collect(Step):
+    """Counts a subgoal's answers. Its operands are a group's place and any number to combine."""
+
+    operation: Word
+    counts: Buffer
+    partials: Buffer
+    totals: list[Any]
+    combine: Any
+
+    def __init__(self, subgoal: Subgoal) -> None:
+        self.operation = subgoal.operation
+        self.partials = subgoal.partials
+        self.counts = subgoal.counts
+        self.totals = subgoal.totals
+        self.combine = subgoal.combine
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        width: Word = self.operands.size
+        i: Word
+        for i in range(count):
+            place: Word = self.inputs.items[width * i]
+            self.counts.words[place] += 1
+            if width == 1:
+                continue
+            code: Word = self.inputs.items[width * i + 1]
+            partial: Word = self.partials.words[place]
+            if code < FIRST_ENTRY and partial == NO_PARTIAL:
+                self.partials.words[place] = code
+            elif code >= FIRST_ENTRY or not -NO_PARTIAL // 2 < partial < NO_PARTIAL // 2:
+                number = self.context.values.term(code)
+                self.totals[place] = self.combine(self.totals[place], number)
+            elif self.operation == SUM:
+                self.partials.words[place] = partial + code
+            elif (code < partial) == (self.operation == MIN):
+                self.partials.words[place] = code
+
+
+@cython.final
+@cython.cclass
+class Task:
+    """A rule, with one of its goals held to the last round's news if it is recursive.
+
+    `plan()` gives its chain. It is asked again whenever the relations that the rule joins have
+    come to other orders of size.
+    """
+
+    rule: Any
+    head: Rows
+    sources: list[Any]
+    plan: Any
+    chains: dict[Any, Any]
+
+    def __init__(self, rule: Any, head: Rows, sources: list[Any], plan: Callable[[], Any]) -> None:
+        self.rule = rule
+        self.head = head
+        self.sources = sources
+        self.plan = plan
+        self.chains = {}
+
+    @cython.cfunc
+    def run(self, context: Context) -> cython.void:
+        sizes: Word = 0
+        source: Rows
+        for source in self.sources:
+            if not source.visible:
+                return
+            sizes = (sizes * 257 + _magnitude(source.visible)) & ((1 << 30) - 1)
+            sizes = sizes * 17 + _magnitude(source.visible - source.old)
+        context.rule = self.rule
+        chain: Step | None = self.chains.get(sizes)
+        if chain is None:
+            chain = self.chains[sizes] = self.plan()
+        before: Word = self.head.size
+        chain.push(chain.output, 1)
+        context.derived += self.head.size - before
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _magnitude(size: Word) -> Word:
+    digits: Word = 0
+    while size >= 64:
+        size >>= 3
+        digits += 1
+    return digits
+
+
+def fixed_point(
+    context: Context, due: list[Any], readers: dict[Any, Any], watch: Callable[[Any], None] | None
+) -> None:
+    """Run the tasks that are due, then those that read what they changed, until nothing changes."""
+    changed: list[Any] = []
+    task: Task
+    rows: Rows
+    context.rounds = 0
+    while due or changed:
+        context.rounds += 1
+        for task in due:
+            task.run(context)
+        for rows in changed:
+            rows.old = rows.visible
+        changed = []
+        for task in due:
+            if task.head.size > task.head.visible:
+                task.head.visible = task.head.size
+                changed.append(task.head)
+        if changed and watch is not None:
+            watch(changed)
+        due = [task for rows in changed for task in readers[rows]]

@@ -5,6 +5,7 @@ from typing import Any
 from logic.builtins.flags import Flags, apply_flag
 from logic.builtins.formatted_output import MachineHost
 from logic.builtins.records import Counters
+from logic.builtins.tabling import TableModes, declare
 from logic.builtins.term_input import Conversions
 from logic.builtins.variables import Globals
 from logic.engine.program import Module, Predicate, Program
@@ -20,6 +21,7 @@ def settings(program: Program) -> dict[str, dict[Any, Any]]:
         "counters": program.state(Counters),
         "conversions": program.state(Conversions),
         "format directives": program.state(MachineHost).directives,
+        "table modes": program.state(TableModes),
     }
 
 
@@ -31,6 +33,8 @@ def assign(program: Program, group: str, key: Any, value: Any) -> None:
     settings(program)[group][key] = value
     if group == "flags":
         apply_flag(program, key, value)
+    elif group == "table modes":
+        declare(program, key, value)
 
 
 def is_fixed(module: Module) -> bool:

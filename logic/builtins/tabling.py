@@ -24,6 +24,11 @@ _OPTIONS = {
     *("variant", "subsumptive", "incremental", "opaque", "monotonic", "lazy"),
     *("private", "shared", "dynamic"),
 }
+_JOIN_ARITIES = {"lattice": 3, "po": 2}
+
+
+class TableModes(dict[tuple[str, str, int], list[Any]]):
+    """The declarations as plain data, by module, name and arity: what a copy is given."""
 
 
 @builtin("table", MACHINE, MODULE, TERM)
@@ -31,17 +36,36 @@ def table(machine: Machine, module: Module, specification: Any) -> None:
     """Has these predicates keep their answers: Name/Arity, Name//Arity or a head with modes."""
     program = machine.program
     for scope, term, options in _declared(program, module, specification, []):
-        record, modes, joins = _parse(program, scope, term)
+        record, modes = _parse(program, scope, term)
         if record.module.is_system and record.file:
             raise permission_error("modify", "static_procedure", record.indicator)
         predicate = own(program, record.module, record.functor)
         if "dynamic" in options:
             dynamic(machine, predicate.module, indicator(predicate.name, predicate.arity))
-        space = space_of(program)
-        if "tabled" not in predicate.properties or space.declarations[predicate].modes != modes:
-            space.declarations[predicate] = Declaration(space.new_number(), predicate, modes, joins)
+        if modes_of(program, predicate) != modes:
             predicate.properties.add("tabled")
-            program.unlink(predicate)
+            declare(program, (predicate.module.name, predicate.name, predicate.arity), modes)
+
+
+def modes_of(program: Program, predicate: Predicate) -> list[Any] | None:
+    """For each argument of a tabled predicate, its mode or None."""
+    if "tabled" not in predicate.properties:
+        return None
+    return space_of(program).declarations[predicate].modes
+
+
+def declare(program: Program, name: tuple[str, str, int], modes: list[Any]) -> None:
+    """Give a predicate these modes, and no tables."""
+    program.state(TableModes)[name] = modes
+    predicate, space = program.predicate(program.module(name[0]), *name[1:]), space_of(program)
+    joins = [
+        program.predicate(program.module(home), join, _JOIN_ARITIES[mode.name])
+        for mode in modes
+        if type(mode) is Term
+        for home, join in [mode.args[0].args]
+    ]
+    space.declarations[predicate] = Declaration(space.new_number(), predicate, modes, joins)
+    program.unlink(predicate)
 
 
 def _declared(
@@ -61,16 +85,15 @@ def _declared(
         yield from _declared(program, scope, term.args[0], options + more)
 
 
-def _parse(program: Program, module: Module, term: Any) -> tuple[Predicate, list[Any], list[Any]]:
-    """The predicate that an item names, its modes, and the predicates that those call."""
+def _parse(program: Program, module: Module, term: Any) -> tuple[Predicate, list[Any]]:
+    """The predicate that an item names, and its modes."""
     if is_compound(term, "/", 2) or is_compound(term, "//", 2):
         [predicate] = indicated(program, module, term)
-        return predicate, [None] * predicate.arity, []
+        return predicate, [None] * predicate.arity
     if type(term) not in (str, Term):
         raise type_error("table_declaration", term)
     name, arguments = (term, ()) if type(term) is str else (term.name, term.args)
     modes: list[Any] = []
-    joins: list[Any] = []
     for mode in arguments:
         match mode:
             case Var() | "index" | "+":
@@ -78,11 +101,11 @@ def _parse(program: Program, module: Module, term: Any) -> tuple[Predicate, list
             case "first" | "last" | "min" | "max" | "sum" | "-":
                 modes.append("first" if mode == "-" else str(mode))
             case Term("lattice" | "po" as kind, (join,)):
-                joins.append(_join(program, module, join, 3 if kind == "lattice" else 2))
-                modes.append(Term(kind, Term(":", joins[-1].module.name, joins[-1].name)))
+                called = _join(program, module, join, _JOIN_ARITIES[kind])
+                modes.append(Term(kind, Term(":", called.module.name, called.name)))
             case _:
                 raise domain_error("tabled_mode", mode)
-    return program.predicate(module, name, len(modes)), modes, joins
+    return program.predicate(module, name, len(modes)), modes
 
 
 def _join(program: Program, module: Module, join: Any, arity: int) -> Predicate:

@@ -360,7 +360,7 @@ class Builtin(Step):
         elif self.kind == COMPARED:
             found = compare_expressions(machine, left, right)
         elif self.kind == ORDERED:
-            found = order_of(machine, left, right)
+            found = outcome(order_of(machine, left, right), 0)
         elif not has_type(left, self.accepted):
             found = 0
         machine.top = top

@@ -4,7 +4,6 @@ import operator
 import random
 
 from logic import Term, Var
-from logic.syntax.operators import Operators
 from logic.syntax.reader import read_term
 
 NUMBERS = [-1, 0, 1, 2, 3, 33, 2**30, 2**40]
@@ -107,7 +106,7 @@ class Story:
 
 
 def parsed(text):
-    return read_term(text, Operators())
+    return read_term(text)
 
 
 def key(value):

@@ -144,11 +144,11 @@ def test_a_table_that_read_a_global_is_not_used_by_a_later_query(kb, values, rea
 def test_a_table_that_called_python_lasts_for_one_query(kb, values):
     calls = []
 
-    @kb.predicate
+    @kb.function
     def reading():
         calls.append(None)
         return len(calls)
 
     kb.load(":- table t/1, outer/1. t(X) :- reading(X). outer(X) :- t(X).")
-    assert values(kb, "t(X), t(X), outer(X)") == [1]
+    assert values(kb, "t(X), t(Y), outer(Z), X == Y, X == Z") == [1]
     assert values(kb, "outer(X)") == [2]

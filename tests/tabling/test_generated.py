@@ -51,7 +51,7 @@ def generate(seed):
     """A program, and its steps: each is an update or a query, with the query's variables."""
     chance = random.Random(seed)
     arities, tabled = dict(FACTS), []
-    lines = [":- style_check(-singleton).", ":- dynamic e/2, f/2, g/1."]
+    lines = [":- dynamic e/2, f/2, g/1."]
     for stratum in range(STRATA):
         below = list(arities)
         names = [f"p{stratum}{i}" for i in range(chance.randint(1, 3))]

@@ -188,6 +188,8 @@ def _append(
     position: Word = table.size
     if position + 1 + run.size > table.capacity:
         evaluator.space.reserve(table, 1 + run.size)
+    elif evaluator.space.borrowed:
+        evaluator.space.take(0)
     table.words[position] = key_size << 32 | 1 + run.size
     copy_words(table.words, position + 1, run.words, 0, run.size)
     index: Slots | None = subgoal.index

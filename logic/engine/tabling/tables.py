@@ -238,6 +238,7 @@ class Space(Keeper):
     numbers: Word  # the last one given to a declaration, a query or an evaluation
     used: Word  # words, those of the evaluations under way included
     sweep_at: Word
+    borrowed: Word  # the words of the atoms and objects that only tables held at the last census
 
     @cython.ccall
     def new_number(self) -> Word:
@@ -249,8 +250,18 @@ class Space(Keeper):
         symbols: Symbols = self.program.symbols
         table: Table
         self.still_read = [table for table in self.still_read if table.has_handle(symbols)]
+        known: bytes = bytes(census.atoms)
+        size: Word = -census.object_bytes
         for table in self.tables + self.still_read:
             census.scan(table.words, table.size)
+        number: Word
+        for number in range(len(known)):
+            if census.atoms[number] and not known[number] and symbols.names[number] is not None:
+                size += len(symbols.names[number])
+        self.borrowed = (size + census.object_bytes) // 8
+
+    def held_bytes(self) -> int:
+        return 8 * self.used
 
     @cython.cfunc
     def find(self, run: Buffer, hashed: Word, query: Word, evaluation: Word) -> Table | None:
@@ -313,7 +324,7 @@ class Space(Keeper):
     @cython.exceptval(-1, check=False)
     def take(self, count: Word) -> Word:
         """Account for more words, making room if need be."""
-        limit: Word = self.program.stack_limit // 8
+        limit: Word = self.program.stack_limit // 8 - self.borrowed
         if self.used + count > min(limit, self.sweep_at):
             self.sweep()
             if self.used + count > limit:
@@ -321,7 +332,11 @@ class Space(Keeper):
                 for table in self.tables:
                     if table.evaluation not in self.evaluations:
                         table.state = DISCARDED
+                count_before: Word = len(self.tables)
                 self.sweep()
+                if len(self.tables) < count_before:  # what they held is gone with them
+                    limit += self.borrowed
+                self.borrowed = 0
             if self.used + count > limit - limit // 16:  # or it would do little but sweep
                 raise resource_error("private_table_space")
         self.used += count
@@ -389,6 +404,6 @@ def space_of(program: Program) -> Space:
         space.program, space.watch = program, program.state(Watch)
         space.declarations, space.evaluations = {}, set()
         space.tables, space.still_read, space.index = [], [], Slots(16)
-        space.numbers = space.used = 0
+        space.numbers = space.used = space.borrowed = 0
         space.sweep_at = LEAST_SWEEP
     return space

@@ -116,6 +116,7 @@ case(abolished_alone, (echo(2, _), echo(3, _), abolish_table_subgoals(echo(2, _)
 case(current, (echo(4, _), \+ \+ current_table(echo(4, _), _), \+ current_table(echo(5, _), _))).
 case(untabled, (untable(echo/2), echo(6, _), echo(6, _))).
 case(negating_a_plain_predicate, catch(tnot(plain(2)), error(permission_error(_, _, _), _), true)).
-case(constraint_in_a_call, catch((dif(X, a), left(X, _)), error(type_error(_, _), _), true)).
+case(constraint_in_a_call,
+     \+ \+ catch((dif(X, a), left(X, _), fail), error(type_error(free_of_attvar, _), _), write(refused))).
 case(bad_mode, table(other(_, biggest))).
 case(unbound_declaration, table(_)).

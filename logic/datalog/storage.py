@@ -301,7 +301,7 @@ class Rows:
         return found
 
     def extended(self, array: Any) -> Any:
-        """Add the rows of an array of codes: all of them or, for lack of memory, none. Give self."""
+        """Add the rows of an array of codes: all or, for lack of memory, none. Give self."""
         batch: Vector = Vector(self.memory, BATCH * self.width)
         absent: Buffer = Buffer()
         absent.extend(BATCH)

@@ -91,7 +91,8 @@ class Story:
             binders.append(f"{new} is ({left} + {right}) mod 4")
         if self.is_numeric and local in used:
             kind = r.choice(["min", "max"] + ["sum"] * (not may_recurse))
-            binders += [f"aggregate_all({kind}({local}), {inner}, {new})"] * 2
+            # Given a bound result, SWI-Prolog's min and max succeed on a goal with no answers.
+            binders += [f"aggregate_all({kind}({local}), {inner}, M{new}), {new} = M{new}"] * 2
         goal = r.choice(filters + binders)
         bound += [new] * (goal in binders)
         return goal

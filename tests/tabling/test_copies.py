@@ -90,6 +90,6 @@ def test_each_row_of_a_map_starts_from_the_same_facts():
 def test_a_sandbox_bounds_its_tables(values):
     kb = KnowledgeBase(sandbox=True, memory_limit=16 << 20)
     kb.load(RULES + ":- table n/1. n(0). n(X) :- n(Y), X is Y + 1.")
-    with pytest.raises((PrologError, BudgetExceeded), match="memory|table"):
+    with pytest.raises((PrologError, BudgetExceeded), match=r"memory|table"):
         kb.holds("n(_)")
     assert state(kb, values) == AT_FIRST

@@ -67,12 +67,14 @@ def take_snapshot(program: Program) -> Snapshot:
 
 def rebuild(program: Program, snapshot: Snapshot) -> None:
     """Fill a new program, whose lock the caller holds."""
-    sources: list[Any] = [None] + [_add_source(program, *data) for data in snapshot["sources"]]
+    sources: list[Any] = [None]
+    for name, path, module, owner, _ in snapshot["sources"]:
+        sources.append(_add_source(program, name, path, module, sources[owner]))
     for name, base, number, *rest in snapshot["modules"]:
         _fill_module(program.module(name), base and program.module(base), sources[number], *rest)
     for data in snapshot["predicates"]:
         _fill_predicate(program, sources, *data)
-    for source, (_, _, _, names) in zip(sources[1:], snapshot["sources"], strict=True):
+    for source, (*_, names) in zip(sources[1:], snapshot["sources"], strict=True):
         source.predicates |= {_named(program, name) for name in names}
     forget_code(program)  # what the libraries ran while they were loaded
     objects = program.symbols.objects
@@ -96,23 +98,24 @@ def _named(program: Program, name: Name) -> Predicate:
 
 def _source_data(source: Source) -> tuple[Any, ...]:
     if source.is_library and source.path is not None:
-        return None, source.path.relative_to(LIBRARY).as_posix(), None, []
+        return None, source.path.relative_to(LIBRARY).as_posix(), None, 0, []
     module = source.module and source.module.name
     return (
         source.name,
         source.path and str(source.path),
         module,
+        0 if source.owner is source else source.owner.number,
         sorted(map(_name, source.predicates)),
     )
 
 
-def _add_source(program: Program, name: Any, path: Any, module: Any, _: Any) -> Source:
+def _add_source(program: Program, name: Any, path: Any, module: Any, owner: Any) -> Source:
     sources: Sources = program.state(Sources)
     if name is None:
         return sources.files.get(LIBRARY / path) or load_file(
             program, LIBRARY / path, program.system
         )
-    source = sources.add(name, path and Path(path))
+    source = sources.add(name, path and Path(path), owner)
     if module is not None:  # now, as a library that is loaded later gives way to its name
         source.module = program.module(module)
         source.module.file = source

@@ -1,4 +1,4 @@
-"""Exceptions, cleanup handlers, the bags of `findall/3`, and halting."""
+"""Exceptions, cleanup handlers, and the bags of `findall/3`."""
 
 from typing import Any, Final
 
@@ -30,8 +30,8 @@ from logic.engine.cells import (
 from logic.engine.clauses import to_body
 from logic.engine.control import pop_cleanup, strip_module, throw
 from logic.engine.convert import to_cell, to_term
-from logic.engine.errors import Halt, error, instantiation_error, type_error
-from logic.engine.foreign import CELL, HELD, INTEGER, MACHINE, MODULE, OUT, OUT_CELL, builtin, held
+from logic.engine.errors import error, instantiation_error, type_error
+from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, OUT, OUT_CELL, builtin, held
 from logic.engine.images import Image, load_image, write_image
 from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, OUTER, PREVIOUS
 from logic.engine.machine import Machine
@@ -173,18 +173,6 @@ def grammar_goal(machine: Machine, module: Module, grammar: Cell, start: Cell, e
         except GrammarError as fault:
             raise error(fault.term) from None
     return machine.new_pair(QUALIFIED, context.atom, goal)
-
-
-@builtin("halt", INTEGER)
-def halt(status: int) -> None:
-    """Ends the program with this exit status. From Python it raises `Halt`."""
-    raise Halt(status)
-
-
-@builtin("halt")
-def halt_normally() -> None:
-    """Ends the program with status 0."""
-    raise Halt(0)
 
 
 @builtin("strip_module", MACHINE, MODULE, CELL, OUT_CELL, OUT_CELL)

@@ -52,6 +52,12 @@ _ISO = frozenset(
     write_canonical/1 write_canonical/2 write_term/2 write_term/3 writeq/1 writeq/2""".split()
 )
 
+# Predicates that the system calls if a program defines them. Any file may add clauses.
+_HOOKS = frozenset(
+    """term_expansion/2 term_expansion/4 goal_expansion/2 goal_expansion/4 portray/1 message_hook/3
+    file_search_path/2 library_directory/1 message/3 error_message/3""".split()
+)
+
 
 @cython.ccall
 def head_key(machine: Machine, head: Cell) -> Cell:
@@ -87,9 +93,16 @@ def own(program: Program, module: Module, key: Cell) -> Predicate:
         predicate.is_defined, predicate.imported = True, None
         program.unlink(predicate)
         name = (predicate.name, predicate.arity)
+        if f"{name[0]}/{name[1]}" in _HOOKS and module.name in _hosts(name[0]):
+            predicate.is_dynamic = True
+            predicate.properties.add("multifile")
         if not module.is_system and (name in INLINED or name in BUILTINS):
             forget_code(program)
     return predicate
+
+
+def _hosts(hook: str) -> tuple[str, ...]:
+    return ("prolog",) if hook.endswith("message") else ("user", "system")
 
 
 @cython.ccall

@@ -95,7 +95,8 @@ def absolute_path(path: str, directory: str) -> str:
 def load_directory(machine: Machine) -> str | None:
     """The directory of the file that is being loaded."""
     loading = machine.program.state(Sources).loading
-    return str(loading[-1].source.path.parent) if loading and loading[-1].source.path else None
+    path = loading[-1].parts[-1].path if loading else None
+    return path and str(path.parent)
 
 
 @host_builtin("$library_directory", OUT)

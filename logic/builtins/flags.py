@@ -1,5 +1,7 @@
 """Prolog flags."""
 
+import os
+import sys
 from collections import ChainMap
 from typing import Any
 
@@ -26,7 +28,14 @@ _FIXED: dict[str, Any] = {
     "max_procedure_arity": MAX_PREDICATE_ARITY,
     "dialect": "swi",
     "version": 90004,
+    "version_data": Term("swi", 9, 0, 4, []),
     "threads": "false",
+    "max_char_code": sys.maxunicode,
+    "address_bits": 64,
+    "float_max": sys.float_info.max,
+    "float_min": sys.float_info.min,
+    "float_max_integer": float(2**53),
+    "windows" if os.name == "nt" else "unix": "true",
 }
 # The values that a flag may take; the first is its default.
 _CHOICES = {
@@ -42,6 +51,22 @@ _CHOICES = {
     "float_overflow": ("error", "infinity"),
     "float_zero_div": ("error", "infinity"),
     "float_undefined": ("error", "nan"),
+    "verbose": ("normal", "silent"),
+}
+_WRITING = [Term("quoted", "true"), Term("portray", "true")]
+PRINTING = [*_WRITING, Term("numbervars", "true")]
+# These can be read and set. Only the two lists of options have an effect.
+_OTHERS: dict[str, Any] = {
+    "answer_write_options": [*_WRITING, Term("max_depth", 10), Term("spacing", "next_argument")],
+    "print_write_options": PRINTING,
+    "encoding": "utf8",
+    "float_rounding": "to_nearest",
+    "float_underflow": "ignore",
+    "rational_syntax": "compatibility",
+    "cpu_count": os.cpu_count() or 1,
+    **dict.fromkeys(("autoload", "character_escapes", "gc", "last_call_optimisation"), "true"),
+    **dict.fromkeys(("generate_debug_info", "toplevel_print_anon"), "true"),
+    **dict.fromkeys(("traditional", "tty_control", "var_prefix"), "false"),
 }
 _OF_MODULE = ("unknown", "double_quotes", "back_quotes")
 
@@ -50,7 +75,7 @@ class Flags(dict[str, Any]):
     """The flags of one program, but for those that each module has for itself."""
 
     def __init__(self) -> None:
-        super().__init__(_FIXED, argv=["logic"], **{name: c[0] for name, c in _CHOICES.items()})
+        super().__init__(_FIXED | _OTHERS, argv=["logic"], **{name: c[0] for name, c in _CHOICES.items()})
 
 
 def set_stack_limit(program: Program, size: Any) -> None:

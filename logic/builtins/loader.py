@@ -8,9 +8,11 @@ from typing import Any
 
 import cython
 
+from logic.builtins.conditions import Conditions
 from logic.builtins.database import ClauseParts, clause_parts
 from logic.builtins.definitions import own, undefine, wipe
 from logic.builtins.messages import Diagnostic, Diagnostics, describe, show, syntax_diagnostic
+from logic.engine.cells import functor
 from logic.engine.clauses import clauses_of, erase, position_of
 from logic.engine.convert import forget_variables, to_cell
 from logic.engine.errors import PrologError, error, permission_error, resource_error
@@ -24,6 +26,9 @@ from logic.syntax.grammar import GrammarError, translate_rule
 from logic.syntax.reader import END_OF_FILE, Reader
 from logic.syntax.terms import Term, Var, is_compound
 
+HOOKS = ("term_expansion", "goal_expansion")
+FILE_FLAGS = ("double_quotes", "back_quotes")  # a file's own business
+
 
 class Source:
     """A file or text that has been loaded, and what it defined."""
@@ -34,6 +39,7 @@ class Source:
         self.path = path
         self.text = ""  # kept for the names of its variables, if there is no file to find them in
         self.module: Module | None = None  # the one that it declares
+        self.owner = self  # or the source that includes it, to which its clauses belong
         self.predicates: set[Predicate] = set()
         self.is_library = False
         self.is_system = False
@@ -46,18 +52,38 @@ class Sources:
         self.numbered: list[Source] = [Source("", 0, None)]  # 0 is for asserted clauses
         self.files: dict[Path, Source] = {}
         self.loading: list[Load] = []
+        self.style_checks = {"singleton", "discontiguous"}
+        self.programs: list[Any] = []  # the goals of `initialization(Goal, program)`
+        self.main: Any = None  # that of `initialization(Goal, main)`
         self.savepoints: list[Any] = []  # each has `sparing()`, a context for a library's load
 
-    def add(self, name: str, path: Path | None) -> Source:
+    def add(self, name: str, path: Path | None, owner: Source | None = None) -> Source:
         source = Source(name, len(self.numbered), path)
         self.numbered.append(source)
-        if path is not None:
+        if owner is not None:
+            source.owner = owner
+        elif path is not None:
             self.files[path] = source
         return source
 
 
+def hooks(program: Program, module: Module, name: str) -> list[Predicate]:
+    """The expansion hooks of this name that apply to a module's text, the nearest first."""
+    found = []
+    atom = program.symbols.atom(name)
+    scope: Module | None = module
+    while scope is not None:
+        for arity in (4, 2):
+            hook = scope.predicates.get(functor(atom, arity))
+            if hook is not None and program.clause_count(hook):
+                found.append(hook)
+        scope = scope.base
+    return found
+
+
 def unload(program: Program, source: Source) -> None:
     """Take out the clauses that came from a source, and the predicates that were its alone."""
+    numbered = program.state(Sources).numbered
     for predicate in source.predicates:
         if (
             predicate.file is source
@@ -67,7 +93,7 @@ def unload(program: Program, source: Source) -> None:
             undefine(program, predicate)
             continue
         for clause in clauses_of(program, predicate):
-            if position_of(program, clause)[0] == source.number:
+            if numbered[position_of(program, clause)[0]].owner is source:
                 erase(program, predicate.record, clause)
     source.predicates.clear()
 
@@ -79,51 +105,60 @@ class Load:
 
     program: Program
     source: Any
+    parts: list[Any]  # the source, then the included files that are being read
     module: Module
-    text: Any
-    reader: Reader
+    reader: Reader  # of the last part
     budget: Any
     machine: Machine  # lends its heap to each clause in turn
     previous: "Predicate | None"  # the predicate of the last clause
-    initializations: list[Any]  # (module, goal, line, column)
+    initializations: list[Any]  # (module, goal, part, line, column)
     style_checks: set[str]
-    hooks: list[Predicate]
+    has_hooks: cython.bint
+    number: Word  # of the last part
 
-    def __init__(
-        self, program: Program, source: Any, text: Any, module: Module, budget: Any
-    ) -> None:
-        self.program = program
-        self.source = source
-        self.module = module
-        self.text = text
-        self.reader = Reader(text)
-        self.budget = budget
-        self.previous = None
-        self.initializations = []
-        self.style_checks = {"singleton", "discontiguous"}
-        scopes = [] if source.is_library else [program.user, program.system]
-        self.hooks = [program.predicate(scope, "term_expansion", 2) for scope in scopes]
+    def __init__(self, program: Program, source: Any, module: Module, budget: Any) -> None:
+        self.program, self.source, self.module, self.budget = program, source, module, budget
+        self.parts, self.previous, self.initializations = [], None, []
+        sources = program.state(Sources)
+        self.style_checks = set((sources.loading or [sources])[-1].style_checks)
 
-    def run(self) -> None:
+    def run(self, text: Any) -> None:
         loading = self.program.state(Sources).loading
         module, flags = self.module, dict(self.module.flags)
         self.machine = acquire(self.program)
         loading.append(self)
         try:
-            self.read_all()
+            self.read(self.source, text)
         finally:
             loading.pop()
             relinquish(self.machine)
-            if self.source.path is not None:  # these two are a file's own business
-                for flag in ("double_quotes", "back_quotes"):
-                    module.flags.pop(flag, None)
-                    module.flags |= {flag: flags[flag]} if flag in flags else {}
-        for scope, goal, line, column in self.initializations:
+            for flag in FILE_FLAGS if self.source.path is not None else ():
+                module.flags.pop(flag, None)
+                module.flags |= {flag: flags[flag]} if flag in flags else {}
+        for scope, goal, part, line, column in self.initializations:
+            self.parts = [part]
             self.execute(scope, goal, line, column)
 
+    def read(self, part: Any, text: Any) -> None:
+        """Read the source's own text, or that of a file that it includes."""
+        outer = self.reader
+        self.reader, self.number = Reader(text), part.number
+        self.parts.append(part)
+        try:
+            self.look_for_hooks()
+            self.mark("begin_of_file")
+            self.read_all(text)
+            self.mark("end_of_file")
+        finally:
+            self.parts.pop()
+            if self.parts:
+                self.reader, self.number = outer, self.parts[-1].number
+
     @cython.cfunc
-    def read_all(self) -> None:
+    def read_all(self, text: Any) -> None:
         reader: Reader = self.reader
+        conditions = Conditions()
+        is_skipping: cython.bint = False
         while True:
             reader.operators = self.module.operators
             reader.double_quotes = self.module.flags.get("double_quotes", "string")
@@ -131,53 +166,82 @@ class Load:
             try:
                 term = reader.read()
             except ReadError as fault:
-                self.emit(syntax_diagnostic(self.source.name, fault))
+                if not is_skipping:
+                    self.emit(syntax_diagnostic(self.parts[-1].name, fault))
                 continue
             if term is END_OF_FILE or (type(term) is str and term == "end_of_file"):
-                return
-            if reader.variables and self.source.path is None:
-                self.source.text = self.text
-            if reader.variables and "singleton" in self.style_checks and reader.singletons:
-                names = reader.singletons
-                noun = "variables" if len(names) > 1 else "variable"
-                cure = "start a name with _ if that is meant"
-                self.warn(f"singleton {noun} {', '.join(names)}; {cure}")
+                break
             try:
-                self.expand(term)
-            except StackOverflow:
-                self.fault(resource_error("stack").term, reader.line, reader.column)
-            except GrammarError as fault:
-                self.fault(error(fault.term).term, reader.line, reader.column)
-            except PrologError as fault:
-                self.fault(fault.term, reader.line, reader.column)
+                if is_compound(term, ":-", 1) and conditions.obey(
+                    term.args[0], reader.line, self.holds
+                ):
+                    is_skipping = conditions.is_skipping
+                elif not is_skipping:
+                    if reader.variables:
+                        self.check_variables(text)
+                    self.expand(term)
+            except (StackOverflow, GrammarError, PrologError) as fault:
+                self.fault(_ball(fault), reader.line, reader.column)
+        for section in conditions.open:
+            formal = Term("conditional_compilation_error", "unterminated", "if")
+            self.fault(error(formal).term, section.line, 1)
+
+    @cython.cfunc
+    def check_variables(self, text: Any) -> None:
+        if self.parts[-1].path is None:
+            self.source.text = text
+        names = self.reader.singletons if "singleton" in self.style_checks else None
+        if names:
+            noun = "variables" if len(names) > 1 else "variable"
+            self.warn(f"singleton {noun} {', '.join(names)}; start a name with _ if that is meant")
+
+    def holds(self, goal: Any) -> bool:
+        """Whether the goal of an `if` succeeds. An error is reported, and means no."""
+        try:
+            return solve_once(self.program, self.module, goal, [], self.budget) is not None
+        except PrologError as fault:
+            self.fault(fault.term, self.reader.line, self.reader.column)
+            return False
+
+    def look_for_hooks(self) -> None:
+        """A library is the same in every program, so it is not expanded."""
+        self.has_hooks = not self.source.is_library and any(
+            hooks(self.program, self.module, name) for name in HOOKS
+        )
+
+    def mark(self, marker: str) -> None:
+        """Let the hooks see that a file starts or ends."""
+        if self.has_hooks and len(self.parts) == 1:
+            try:
+                self.expand(marker)
+            except (StackOverflow, GrammarError, PrologError) as fault:
+                self.fault(_ball(fault), self.reader.line, self.reader.column)
 
     @cython.cfunc
     def expand(self, term: Any) -> None:
-        hook: Predicate
-        for hook in self.hooks:
-            if self.program.clause_count(hook):
-                result = Var()
-                goal = Term("term_expansion", term, result)
-                expanded = solve_once(self.program, hook.module, goal, result, self.budget)
-                if expanded is not None:
-                    for each in expanded if type(expanded) is list else [expanded]:
-                        self.take(each)
-                    return
-        self.take(term)
+        if not self.has_hooks:
+            self.take(term)
+            return
+        clauses = Var()
+        goal = Term("$expand_clauses", self.module.name, term, clauses)
+        for each in solve_once(self.program, self.program.system, goal, clauses, self.budget):
+            if not (type(each) is str and each in ("begin_of_file", "end_of_file")):
+                self.take(each)
 
-    @cython.cfunc
+    @cython.ccall
     def take(self, term: Any) -> None:
+        """Run a directive, or add a clause."""
         if is_compound(term, ":-", 1) or is_compound(term, "?-", 1):
             self.execute(self.module, term.args[0], self.reader.line, self.reader.column)
+            self.look_for_hooks()
         else:
             self.add(translate_rule(term) if is_compound(term, "-->", 2) else term)
 
     def execute(self, module: Module, goal: Any, line: int, column: int) -> None:
-        """Run a directive."""
         try:
             if solve_once(self.program, module, goal, [], self.budget) is None:
                 text = f"the directive failed: {show(self.program, goal)}"
-                self.emit(Diagnostic("warning", text, self.source.name, line, column))
+                self.emit(Diagnostic("warning", text, self.parts[-1].name, line, column))
         except PrologError as fault:
             self.fault(fault.term, line, column)
 
@@ -190,9 +254,8 @@ class Load:
         predicate: Predicate = own(self.program, parts.module, parts.key)
         if predicate is not self.previous:
             self.begin(predicate)
-        number: Word = self.source.number
         line: Word = self.reader.line
-        parts.add_to(machine, predicate, False, number << 32 | line)
+        parts.add_to(machine, predicate, False, self.number << 32 | line)
 
     @cython.cfunc
     def begin(self, predicate: Predicate) -> None:
@@ -223,15 +286,21 @@ class Load:
         predicate.file = predicate.file or source
         source.predicates.add(predicate)
         self.previous = predicate
+        self.has_hooks |= predicate.name in HOOKS and not source.is_library
 
     def warn(self, text: str) -> None:
-        self.emit(
-            Diagnostic("warning", text, self.source.name, self.reader.line, self.reader.column)
-        )
+        name, reader = self.parts[-1].name, self.reader
+        self.emit(Diagnostic("warning", text, name, reader.line, reader.column))
 
     def fault(self, ball: Any, line: int, column: int) -> None:
         text = describe(self.program, ball)
-        self.emit(Diagnostic("error", text, self.source.name, line, column, ball=ball))
+        self.emit(Diagnostic("error", text, self.parts[-1].name, line, column, ball=ball))
 
     def emit(self, diagnostic: Any) -> None:
         self.program.state(Diagnostics).report(self.program, diagnostic)
+
+
+def _ball(fault: Any) -> Any:
+    if isinstance(fault, StackOverflow):
+        return resource_error("stack").term
+    return error(fault.term).term if isinstance(fault, GrammarError) else fault.term

@@ -2,9 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from logic.builtins.omissions import omission
 from logic.builtins.recursion import is_left_recursive
 from logic.builtins.streams import Streams
-from logic.engine.foreign import BUILTINS
+from logic.engine.foreign import BUILTINS, MACHINE, OUT, TERM, builtin
+from logic.engine.machine import Machine
 from logic.engine.program import Predicate, Program
 from logic.syntax.errors import ReadError
 from logic.syntax.terms import Term, Var, is_compound
@@ -84,6 +86,12 @@ def describe(program: Program, ball: Any) -> str:
     return text
 
 
+@builtin("$describe", MACHINE, TERM, OUT)
+def description(machine: Machine, ball: Any) -> str:
+    """Text says what the exception Ball means."""
+    return describe(machine.program, ball)
+
+
 def _meaning(program: Program, formal: Any, context: Any) -> str:
     def shown(term: Any) -> str:
         return show(program, term)
@@ -97,6 +105,8 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
             return f"{_indicator(program, culprit)} is not an arithmetic function"
         case Term("type_error" | "domain_error" as kind, (expected, culprit)):
             return f"{_words(kind)}: expected {shown(expected)}, found {shown(culprit)}"
+        case Term("existence_error", ("procedure" | "source_sink", culprit)) if omission(culprit):
+            return f"{_indicator(program, culprit)} is not available: {omission(culprit)}"
         case Term("existence_error", ("procedure", culprit)):
             return (
                 f"unknown procedure {_indicator(program, culprit)}{_near_names(program, culprit)}"
@@ -128,6 +138,14 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
             return f"a tabled goal depends on itself through {_words(kind)}: {' -> '.join(steps)}"
         case Term("resource_error", (resource,)):
             return f"out of resources: {_words(resource)}"
+        case Term("conditional_compilation_error", ("no_if", directive)):
+            return f"this `:- {directive}` has no `:- if` before it"
+        case Term("conditional_compilation_error", ("unterminated", _)):
+            return "this `:- if` has no `:- endif`"
+        case Term("syntax_error", ("illegal_utf8_sequence",)):
+            return "the file is not UTF-8; save it so, or begin it with `:- encoding(iso_latin_1).`"
+        case Term("determinism_error", (goal, _, found, _)):
+            return f"{shown(goal)} {'failed' if found == 'fail' else 'left a choice point'}"
         case Term("syntax_error", (reason,)):
             return f"syntax error: {_words(reason)}"
         case Term("format", (str(text),)):

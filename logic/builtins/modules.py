@@ -54,6 +54,23 @@ def import_from(program: Program, origin: Module, into: Module, imports: Any) ->
     """Import "all", a list, or `except(List)`. What `into` defines itself stays."""
     if origin is into:
         return
+    names, operators = _chosen(origin, imports)
+    for (name, arity), local_name in names.items():
+        import_predicate(program, program.predicate(origin, name, arity), into, local_name)
+    for operator in operators:
+        into.operators.define(*operator)
+
+
+def reexport_from(origin: Module, into: Module, imports: Any) -> None:
+    """Export what `import_from` imports."""
+    names, operators = _chosen(origin, imports)
+    exports = ((local_name, arity) for (_, arity), local_name in names.items())
+    into.exports = list(dict.fromkeys([*into.exports, *exports]))
+    into.exported_operators = list(dict.fromkeys([*into.exported_operators, *operators]))
+
+
+def _chosen(origin: Module, imports: Any) -> tuple[dict[tuple[str, int], str], list[Any]]:
+    """The predicates that an import list asks for, with their new names, and the operators."""
     excepting = is_compound(imports, "except", 1)
     items = [] if imports == "all" else imports.args[0] if excepting else imports
     if type(items) is not list:
@@ -74,10 +91,7 @@ def import_from(program: Program, origin: Module, into: Module, imports: Any) ->
             names.pop(name_and_arity(item), None)
         else:
             names[name_and_arity(item)] = name_and_arity(item)[0]
-    for (name, arity), local_name in names.items():
-        import_predicate(program, program.predicate(origin, name, arity), into, local_name)
-    for operator in operators:
-        into.operators.define(*operator)
+    return names, operators
 
 
 def _fits(pattern: tuple[Any, ...], operator: tuple[int, str, str]) -> bool:
@@ -121,6 +135,28 @@ def set_module(machine: Machine, module: Module, setting: Any) -> None:
         module.base, module.operators = base, Operators(base.operators)
         for predicate in module.predicates.values():
             machine.program.unlink(predicate)
+
+
+@builtin("add_import_module", MACHINE, ATOM, ATOM, ATOM)
+def add_import_module(machine: Machine, name: str, base: str, _: str) -> None:
+    """As set_module(Module:base(Base)): a module has one base, whatever End says."""
+    set_module(machine, machine.program.module(name), Term("base", base))
+
+
+@builtin("default_module", MACHINE, ATOM, OUT, solutions=True)
+def default_module(machine: Machine, name: str) -> Iterator[str]:
+    """Default is Module, or one that it inherits from."""
+    module: Module | None = machine.program.module(name)
+    while module is not None:
+        yield module.name
+        module = module.base
+
+
+@builtin("import_module", MACHINE, ATOM, OUT)
+def import_module(machine: Machine, name: str) -> str | None:
+    """Module inherits directly from Base."""
+    base = machine.program.module(name).base
+    return base and base.name
 
 
 @builtin("$set_source_module", MACHINE, OUT, ATOM)

@@ -1,8 +1,10 @@
 """The counters of `flag/3`, and what the recorded database stands on."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from logic.engine.clauses import ClauseReference, decode, is_alive
+from logic.builtins.loader import Sources
+from logic.engine.clauses import ClauseReference, decode, is_alive, position_of
 from logic.engine.compiler import single_sided
 from logic.engine.errors import type_error
 from logic.engine.foreign import CELL, MACHINE, OUT, OUT_CELL, TERM, builtin
@@ -99,3 +101,23 @@ def rule(machine: Machine, reference: Any) -> Any:
     if single_sided.PROPERTY in reference.predicate.properties:
         return single_sided.as_rule(head, body)
     return head if body == "true" else found[1]
+
+
+@builtin("clause_property", MACHINE, TERM, OUT, solutions=True)
+def clause_property(machine: Machine, reference: Any) -> Iterator[Any]:
+    """A clause is erased or a fact, or has a file(F), source(F), line_count(L), predicate(P) or
+    module(M)."""
+    found = instance(machine, reference)
+    if found is None:
+        yield "erased"
+        return
+    number, line = position_of(machine.program, reference.address)
+    source, predicate = machine.program.state(Sources).numbered[number], reference.predicate
+    if number:
+        yield Term("line_count", line)
+        yield Term("file", str(source.path or source.name))
+        yield Term("source", str(source.owner.path or source.owner.name))
+    if found[1].args[1] == "true":
+        yield "fact"
+    yield Term("predicate", Term(":", found[0], Term("/", predicate.name, predicate.arity)))
+    yield Term("module", found[0])

@@ -179,3 +179,9 @@ def interpretable(machine: Machine, context: Module, goal: Any) -> tuple[str, li
         return context.name, [], "opaque"
     is_opaque = predicate.module.is_system or predicate.properties & {"tabled", "ssu"}
     return predicate.module.name, list(predicate.meta or ()), "opaque" if is_opaque else "clauses"
+
+
+@builtin("current_atom", MACHINE, OUT, solutions=True)
+def current_atom(machine: Machine) -> list[str]:
+    """Atom is known to this program."""
+    return list(machine.symbols.atoms)

@@ -1,26 +1,26 @@
-"""Finding source files and libraries, and the builtins that load them."""
+"""Finding source files and libraries, and reading them."""
 
+import re
 from contextlib import ExitStack
 from functools import cache
-from importlib import import_module
 from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from logic.builtins.loader import Load, Source, Sources, unload
 from logic.builtins.modules import import_from
+from logic.builtins.streams import ENCODINGS
 from logic.engine.errors import error, existence_error, permission_error, type_error
-from logic.engine.foreign import ATOM, MACHINE, MODULE, OUT, TERM, builtin
-from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.query import Budget, solve_once
 from logic.syntax.reader import Reader
-from logic.syntax.terms import Term, is_compound
+from logic.syntax.terms import Term, Var, is_compound
 
 LIBRARY = Path(__file__).resolve().parent.parent / "library"
 SYSTEM = LIBRARY / "system"
 BUNDLED = LIBRARY.parent.parent / "kb"
 NOT_AUTOLOADED = "% Loaded only by use_module/1."
+ENCODING_DIRECTIVE = re.compile(rb"^:-\s*encoding\((\w+)\)", re.MULTILINE)
 
 
 @cache
@@ -47,24 +47,30 @@ def autoload(program: Program, name: str, arity: int) -> Predicate | None:
 def load_text(program: Program, text: str, module: Module, budget: Budget | None = None) -> None:
     """Add the clauses of a text to those that the program has."""
     source = program.state(Sources).add("<text>", None)
-    Load(program, source, text, module, budget).run()
+    Load(program, source, module, budget).run(text)
     if source.module is not None:
         import_from(program, source.module, module, "all")
+
+
+def read_source(path: Path) -> str:
+    """The text of a file: UTF-8, unless it has an `encoding/1` directive."""
+    try:
+        declared = ENCODING_DIRECTIVE.search(path.read_bytes())
+        codec = ENCODINGS.get(declared[1].decode() if declared else "utf8", ENCODINGS["utf8"])[0]
+        text = path.read_text(encoding=codec).removeprefix("\ufeff")
+    except UnicodeDecodeError as fault:
+        line = fault.object.count(b"\n", 0, fault.start) + 1
+        place = Term("file", str(path), line, 0, fault.start)
+        raise error(Term("syntax_error", "illegal_utf8_sequence"), place) from None
+    except OSError:
+        raise permission_error("open", "source_sink", str(path)) from None
+    return "%" + text if text.startswith("#!") else text
 
 
 def load_file(program: Program, path: Path, module: Module, budget: Budget | None = None) -> Source:
     """Load a file, in place of whatever it gave before."""
     sources: Sources = program.state(Sources)
-    name, path = str(path), path.resolve()
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as fault:
-        line = fault.object.count(b"\n", 0, fault.start) + 1
-        raise error(
-            Term("syntax_error", "illegal_utf8_sequence"), Term("file", name, line, 0, fault.start)
-        ) from None
-    except OSError:
-        raise permission_error("open", "source_sink", name) from None
+    name, text, path = str(path), read_source(path), path.resolve()
     source = sources.files.get(path) or sources.add(name, path)
     if any(load.source is source for load in sources.loading):
         return source
@@ -74,23 +80,28 @@ def load_file(program: Program, path: Path, module: Module, budget: Budget | Non
     with ExitStack() as contexts:
         for savepoint in sources.savepoints if source.is_library else ():
             contexts.enter_context(savepoint.sparing())
-        text = "%" + text if text.startswith("#!") else text
         # A library is not left half loaded for want of budget.
-        Load(program, source, text, module, None if source.is_library else budget).run()
+        Load(program, source, module, None if source.is_library else budget).run(text)
     return source
 
 
 def find_file(program: Program, specification: Any) -> Path:
-    """The file that a name or `library(Name)` means, looked for beside the one being loaded too."""
+    """The file that a name or `Alias(Name)` means, looked for beside the one being loaded too."""
+    candidates: list[Path] = []
     if is_compound(specification, "library", 1):
-        candidates = [LIBRARY / _path_text(specification.args[0])]
-        if ".." in candidates[0].parts or not candidates[0].is_relative_to(LIBRARY):
-            candidates = []
-    elif program.sandboxed:
+        path = LIBRARY / _path_text(specification.args[0])
+        candidates = [path] if ".." not in path.parts and path.is_relative_to(LIBRARY) else []
+        if program.sandboxed or (candidates and isfile(f"{path}.pl")):
+            return existing_file(candidates, specification)
+    if program.sandboxed:
         raise permission_error("load", "sandboxed", specification)
+    if type(specification) is Term and len(specification.args) == 1:
+        name, names = Var(), Var()
+        goal = Term("findall", name, Term("expand_file_search_path", specification, name), names)
+        candidates = [Path(name) for name in solve_once(program, program.system, goal, names, None)]
     else:
-        loading = program.state(Sources).loading
-        folders = [load.source.path.parent for load in loading[-1:] if load.source.path]
+        paths = [load.parts[-1].path for load in program.state(Sources).loading[-1:]]
+        folders = [path.parent for path in paths if path]
         candidates = candidate_paths(_path_text(specification), folders)
     return existing_file(candidates, specification)
 
@@ -117,89 +128,3 @@ def _path_text(term: Any) -> str:
     if not isinstance(term, str):
         raise type_error("source_sink", term)
     return str(term)
-
-
-def _load(machine: Machine, module: Module, files: Any, again: bool, imports: Any = "all") -> None:
-    program = machine.program
-    if is_compound(files, ":", 2) and type(files.args[0]) is str:
-        module, files = program.module(files.args[0]), files.args[1]
-    for specification in files if type(files) is list else [files]:
-        path = find_file(program, specification)
-        source = program.state(Sources).files.get(path.resolve())
-        if source is None or (again and not source.is_library):
-            source = load_file(program, path, module, machine.budget)
-        if source.module is not None:
-            import_from(program, source.module, module, imports)
-
-
-@builtin("consult", MACHINE, MODULE, TERM)
-def consult(machine: Machine, module: Module, files: Any) -> None:
-    """Loads a file or a list of them. Loading a file again replaces what it defined."""
-    _load(machine, module, files, True)
-
-
-@builtin("[|]", MACHINE, MODULE, TERM, TERM)
-def consult_list(machine: Machine, module: Module, first: Any, others: Any) -> None:
-    """[File, ...] is short for consult([File, ...])."""
-    _load(machine, module, first, True)
-    _load(machine, module, others, True)
-
-
-@builtin("ensure_loaded", MACHINE, MODULE, TERM)
-@builtin("use_module", MACHINE, MODULE, TERM)
-def use_module(machine: Machine, module: Module, files: Any) -> None:
-    """Loads a file unless it has been loaded, and imports all that it exports."""
-    _load(machine, module, files, False)
-
-
-@builtin("use_module", MACHINE, MODULE, TERM, TERM)
-def use_module_for(machine: Machine, module: Module, file: Any, imports: Any) -> None:
-    """As use_module/1, for a list of predicates (`Name/Arity as Other` renames) or except(List)."""
-    _load(machine, module, file, False, imports)
-
-
-@builtin("$load_builtins", ATOM)
-def load_builtins(package: str) -> None:
-    """Registers the builtins in `logic/Package/predicates.py`, for that package's library."""
-    if not (package.isidentifier() and isfile(LIBRARY.parent / package / "predicates.py")):
-        raise existence_error("package", package)
-    import_module(f"logic.{package}.predicates")
-
-
-@builtin("initialization", MACHINE, MODULE, TERM)
-def initialization(machine: Machine, module: Module, goal: Any) -> bool:
-    """Runs Goal once the file being loaded is complete."""
-    loading = machine.program.state(Sources).loading
-    if not loading:
-        return solve_once(machine.program, module, goal, [], machine.budget) is not None
-    reader = loading[-1].reader
-    loading[-1].initializations.append((module, goal, reader.line, reader.column))
-    return True
-
-
-@builtin("source_location", MACHINE, OUT, OUT)
-def source_location(machine: Machine) -> tuple[str, int] | None:
-    """The term being loaded starts in File at Line."""
-    loading = machine.program.state(Sources).loading
-    if not loading:
-        return None
-    source = loading[-1].source
-    return str(source.path or source.name), loading[-1].reader.line
-
-
-@builtin("source_file", MACHINE, OUT, solutions=True)
-def source_file(machine: Machine) -> list[str]:
-    """File has been loaded."""
-    return [str(path) for path in machine.program.state(Sources).files]
-
-
-@builtin("prolog_load_context", MACHINE, OUT, OUT, solutions=True)
-def prolog_load_context(machine: Machine) -> list[tuple[str, str]]:
-    """While a text is loaded, Key is module, source, file or directory, and has Value."""
-    loading = machine.program.state(Sources).loading
-    if not loading:
-        return []
-    context = {"module": loading[-1].module.name}
-    if path := loading[-1].source.path:
-        context |= {"source": str(path), "file": str(path), "directory": str(path.parent)}
-    return list(context.items())

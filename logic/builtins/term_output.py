@@ -185,7 +185,7 @@ def write_term_with(machine: Machine, module: Module, term: Any, options: list[A
 def print_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As print/1, to a stream."""
     options = machine.program.state(Flags).get("print_write_options")
-    if type(options) is list:
+    if type(options) is list and options is not PRINTING:
         write_term_to(machine, machine.program.user, stream, term, options)
     else:
         stream.write(quoted_text(machine, term, True, portray_hook(machine)))

@@ -11,8 +11,8 @@
           ]).
 
 :- dynamic unit/3, open_unit/3, setting/1, running/1, outcome/2, broken_assertion/1.
-:- multifile system:term_expansion/2, prolog:assertion_failed/2.
-:- dynamic system:term_expansion/2, prolog:assertion_failed/2.
+:- multifile prolog:assertion_failed/2.
+:- dynamic prolog:assertion_failed/2.
 
 %! set_test_options(+Options) is det.
 %  Sets silent(Bool), to report only faults, and stream(Stream), which gets the report.

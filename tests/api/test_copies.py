@@ -142,7 +142,7 @@ def test_a_library_first_loaded_in_a_block_still_works_after_it(kb):
     kb.load(":- use_module(library(plunit)). :- begin_tests(t). test(a) :- fail. :- end_tests(t).")
     with kb.capture("user_error"):
         assert not kb.holds("run_tests")
-    assert kb.holds("catch(assertion(fail), error(assertion_failed(_), _), true)")
+    assert kb.holds("catch(assertion(fail), error(assertion_error(_, _), _), true)")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -59,7 +59,7 @@ def test_a_function_may_query_again(kb):
 
 def test_endless_recursion_through_python_is_an_exception(kb):
     kb.predicate(lambda: kb.holds("again"), name="again")
-    with pytest.raises(RecursionError):
+    with pytest.raises((RecursionError, ResourceError)):  # by whose frame met the limit
         kb.holds("again")
 
 

@@ -115,7 +115,7 @@ def test_ctrl_c_stops_a_query_and_leaves_the_knowledge_base_usable(kb):
         ("assertz(atom(_))", logic.PrologPermissionError),
         ("X is 1 / 0", logic.EvaluationError),
         ("X = f(X), assertz(p(X))", logic.RepresentationError),
-        ("X is 9 ** 9 ** 99", logic.ResourceError),
+        ("X is 9 ** (9 ** 99)", logic.ResourceError),
         ("term_to_atom(_, 'f(')", logic.PrologSyntaxError),
         ("throw(mine)", PrologError),
     ],
@@ -138,7 +138,7 @@ def test_an_error_carries_the_prolog_stack(kb):
 
 def test_a_syntax_error_is_never_passed_over(kb):
     with pytest.raises(LoadError, match=r"<text>:2:\d+: syntax error"):
-        kb.load("p(1).\np(2 3).")
+        kb.load("p(1).\np(2 a).")
 
 
 def test_halt_is_an_exception_that_catch_cannot_stop(kb):

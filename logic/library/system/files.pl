@@ -113,6 +113,9 @@ expand_alias(File, Above, Name) :-
 search_path(Alias, Place) :-
     current_predicate(user:file_search_path/2),
     user:file_search_path(Alias, Place).
+search_path(library, Directory) :-
+    current_predicate(user:library_directory/1),
+    user:library_directory(Directory).
 search_path(library, Directory) :- '$library_directory'(Directory).
 
 path_text(Path, Text) :-

@@ -2,10 +2,11 @@
 
 :- module('$records',
           [ recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, current_key/1,
-            instance/2, flag/3, rule/2, rule/3
+            instance/2, flag/3, rule/2, rule/3, nth_clause/3, source_file/2, copy_predicate_clauses/2
           ]).
 
-:- meta_predicate rule(:, -), rule(:, -, ?).
+:- meta_predicate
+    rule(:, -), rule(:, -, ?), nth_clause(:, ?, ?), source_file(:, ?), copy_predicate_clauses(:, :).
 
 % record(Key, Term, Image): a clause cannot hold attributes or cycles, so a term that has them is
 % kept as an image. Otherwise Image is [].
@@ -80,3 +81,30 @@ rule(Qualified, Rule, Reference) :-
         clause(Module:General, _, Reference)
     ),
     '$rule'(Reference, Rule).
+
+%! nth_clause(?Head, ?N, ?Reference) is nondet.
+%  Reference is that of the Nth clause of Head's predicate.
+nth_clause(Qualified, N, Reference) :-
+    strip_module(Qualified, Context, Head),
+    (   nonvar(Reference)
+    ->  clause_property(Reference, predicate(Module:Name/Arity)),
+        functor(General, Name, Arity),
+        ( Module == Context -> Head = General ; Head = Module:General ),
+        once(( call_nth(clause(Module:General, _, Found), Place), Found == Reference )),
+        N = Place
+    ;   functor(Head, Name, Arity), functor(General, Name, Arity),
+        call_nth(clause(Context:General, _, Reference), N)
+    ).
+
+%! source_file(:Head, ?File) is nondet.
+%  Head's predicate was loaded from File.
+source_file(Head, File) :- predicate_property(Head, file(File)).
+
+%! copy_predicate_clauses(:From, :To) is det.
+%  Adds the clauses of the predicate From, given as Name/Arity, to the dynamic predicate To.
+copy_predicate_clauses(From, To) :-
+    strip_module(From, Source, Old/Arity), strip_module(To, Target, New/Arity),
+    length(Arguments, Arity),
+    Head =.. [Old|Arguments], Copy =.. [New|Arguments],
+    dynamic(Target:New/Arity),
+    forall(clause(Source:Head, Body), assertz(Source:(Target:Copy :- Body))).

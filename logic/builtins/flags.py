@@ -75,7 +75,9 @@ class Flags(dict[str, Any]):
     """The flags of one program, but for those that each module has for itself."""
 
     def __init__(self) -> None:
-        super().__init__(_FIXED | _OTHERS, argv=["logic"], **{name: c[0] for name, c in _CHOICES.items()})
+        super().__init__(
+            _FIXED | _OTHERS, argv=["logic"], **{name: c[0] for name, c in _CHOICES.items()}
+        )
 
 
 def set_stack_limit(program: Program, size: Any) -> None:

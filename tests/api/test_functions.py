@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 import pytest
 
-from logic import BudgetExceeded, InstantiationError, PrologPermissionError, Term, Var
+from logic import (
+    BudgetExceeded,
+    InstantiationError,
+    PrologPermissionError,
+    ResourceError,
+    Term,
+    Var,
+)
 
 
 def test_a_test_a_function_and_a_generator(kb, rows_of):

@@ -219,7 +219,7 @@ def initialization(machine: Machine, module: Module, goal: Any) -> bool:
 @builtin("initialization", MACHINE, MODULE, TERM, ATOM)
 def initialization_at(machine: Machine, module: Module, goal: Any, when: str) -> bool:
     """When is now or after_load; or program or main, for a goal that the `logic` command runs
-    after loading its files. After the main goal it halts: with 0, or 1 on failure, 2 on an error."""
+    after loading its files. After the main goal it halts, with the status 0 if that succeeded."""
     sources: Sources = machine.program.state(Sources)
     if when == "now":
         return solve_once(machine.program, module, goal, [], machine.budget) is not None

@@ -5,7 +5,7 @@ from typing import Any
 
 import cython
 
-from logic.builtins.flags import PRINTING, Flags
+from logic.builtins.flags import PRINTING, QUOTING, Flags
 from logic.builtins.operator_table import checked_priority
 from logic.builtins.stream_kinds import OUTPUT, current_output, streams_of
 from logic.builtins.streams import Stream, Streams, StringOutput

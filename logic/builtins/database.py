@@ -33,7 +33,6 @@ from logic.engine.control import strip_module
 from logic.engine.convert import to_cell, to_term
 from logic.engine.cursors import INSPECT, RETRACT, open_cursor
 from logic.engine.errors import (
-    existence_error,
     permission_error,
     type_error,
     uninstantiation_error,
@@ -240,11 +239,12 @@ def _reference(term: Any) -> ClauseReference:
 
 
 @builtin("erase", MACHINE, TERM)
-def erase_clause(machine: Machine, term: Any) -> None:
-    """Erases the clause or record with this reference."""
+def erase_clause(machine: Machine, term: Any) -> bool:
+    """Erases the clause or record with this reference, unless that has been done."""
     found: ClauseReference = _reference(term)
     if not is_alive(machine.program, found.address):
-        raise existence_error("db_reference", term)
+        return False
     if not found.predicate.is_dynamic:
         raise permission_error("clause", "static_procedure", found.predicate.indicator)
     erase(machine.program, found.predicate.record, found.address)
+    return True

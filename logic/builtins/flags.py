@@ -60,12 +60,13 @@ _OTHERS: dict[str, Any] = {
     "answer_write_options": [*_WRITING, Term("max_depth", 10), Term("spacing", "next_argument")],
     "print_write_options": PRINTING,
     "encoding": "utf8",
+    "toplevel_print_anon": "true",
     "float_rounding": "to_nearest",
     "float_underflow": "ignore",
     "rational_syntax": "compatibility",
     "cpu_count": os.cpu_count() or 1,
     **dict.fromkeys(("autoload", "character_escapes", "gc", "last_call_optimisation"), "true"),
-    **dict.fromkeys(("generate_debug_info", "toplevel_print_anon"), "true"),
+    **dict.fromkeys(("character_escapes_unicode", "generate_debug_info"), "true"),
     **dict.fromkeys(("traditional", "tty_control", "var_prefix"), "false"),
 }
 _OF_MODULE = ("unknown", "double_quotes", "back_quotes")

@@ -120,7 +120,7 @@ def predicate_property(machine: Machine, context: Module, pattern: Any, wanted: 
     else:
         found = [(module, find_definition(program, module, *_key(head)))]
         if found[0][1] is None:
-            return [(..., "undefined")] if wanted == "undefined" else []
+            return _of_undefined(program.predicate(module, *_key(head)), wanted)
     name = getattr(wanted, "name", wanted)
     return [
         (_requalified(pattern, scope, _head(predicate) if type(head) is Var else head), each)
@@ -128,6 +128,12 @@ def predicate_property(machine: Machine, context: Module, pattern: Any, wanted: 
         for each in _properties(program, scope, predicate)
         if name in (None, getattr(each, "name", each))
     ]
+
+
+def _of_undefined(record: Predicate, wanted: Any) -> list[Any]:
+    if record.meta and is_compound(wanted, "meta_predicate", 1):
+        return [(..., Term("meta_predicate", Term(record.name, *record.meta)))]
+    return [(..., "undefined")] if wanted == "undefined" else []
 
 
 def _properties(program: Program, scope: Module, predicate: Predicate) -> Iterator[Any]:

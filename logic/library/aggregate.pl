@@ -190,12 +190,28 @@ unquantified(Goal, Plain, Bound) :-
 foreach(Generator, Goal) :-
     term_variables(Generator, Generated),
     term_variables(Generated-Goal, All),
-    append(Generated, Kept, All),
-    term_variables(Kept-Goal, Used),
-    append(Kept, Varying, Used),
+    append(Generated, Free, All),
+    term_variables(Free-Goal, Used),
+    append(Free, Varying, Used),
     findall(Varying, Generator, Answers),
-    copy_term_nat(Varying-Kept-Goal, Pattern),
-    instances(Answers, Pattern, Kept).
+    strip_module(Goal, Module, Plain),
+    (   compound(Plain)
+    ->  compound_name_arguments(Plain, Name, Arguments),
+        foldl(held_out(Varying), Arguments, Slots, Pairs, []),
+        compound_name_arguments(Outline, Name, Slots)
+    ;   Outline = Plain, Pairs = []
+    ),
+    pairs_keys_values(Pairs, Holes, Shared),
+    copy_term_nat(Varying-(Free+Holes)-(Module:Outline), Pattern),
+    instances(Answers, Pattern, Free+Shared).
+
+% An argument that does not vary is not copied, so what setarg/3 does to it stays.
+held_out(Varying, Argument, Slot, Pairs, Rest) :-
+    term_variables(Argument, Variables),
+    (   member(X, Variables), member(Y, Varying), X == Y
+    ->  Slot = Argument, Pairs = Rest
+    ;   Pairs = [Slot-Argument|Rest]
+    ).
 
 instances([], _, _).
 instances([Answer|Answers], Pattern, Kept) :-

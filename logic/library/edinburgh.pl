@@ -8,7 +8,7 @@
 %! display(+Stream, +Term) is det.
 %  Writes Term quoted, and with its operators as plain functors.
 display(Term) :- display(current_output, Term).
-display(Stream, Term) :- write_term(Stream, Term, [quoted(true), ignore_ops(true)]).
+display(Stream, Term) :- write_term(Stream, Term, [quoted(true), ignore_ops(true), no_lists(true)]).
 
 %! reconsult(:File) is det.
 %  As consult/1.

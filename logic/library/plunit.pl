@@ -198,7 +198,7 @@ attempt(Goal, Result) :-
 judge(Test, Module, Options, Body) :-
     once(( member(Expected, Options), expectation(Expected) )),
     setup_call_cleanup(asserta(running(Test)),
-                       verdict(Expected, Module, Body, Found),
+                       with_trees(Options, verdict(Expected, Module, Body, Found)),
                        once(retract(running(_)))),
     findall(Goal, retract(broken_assertion(Goal)), Broken),
     (   Broken = [First|_]
@@ -208,6 +208,14 @@ judge(Test, Module, Options, Body) :-
     ;   Verdict = Found
     ),
     ( memberchk(fixme(Why), Options) -> record(fixme(Why, Verdict), Test) ; record(Verdict, Test) ).
+
+with_trees(Options, Goal) :-
+    (   memberchk(sto(finite_trees), Options)
+    ->  current_prolog_flag(occurs_check, Old),
+        setup_call_cleanup(set_prolog_flag(occurs_check, true), Goal,
+                           set_prolog_flag(occurs_check, Old))
+    ;   call(Goal)
+    ).
 
 % Verdict is passed, choice_point or fault(Format, Arguments).
 verdict(true(Check), Module, Body, Verdict) :-

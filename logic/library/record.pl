@@ -6,6 +6,8 @@
 
 :- module(record, [(record)/1, op(1150, fx, record)]).
 
+:- use_module(library(error)).
+
 :- meta_predicate record(:).
 
 %! record(+Specification) is det.
@@ -48,6 +50,9 @@ definition(Name, Fields, (Head :- nonvar(Given), Given = Term, Fit)) :-
     same_length(Fields, Values),
     Term =.. [Name|Values],
     goal([is_, Name], [Given], Head).
+definition(Name, _, (error:has_type(Name, Term) :- Module:Test)) :-
+    prolog_load_context(module, Module),
+    goal([is_, Name], [Term], Test).
 definition(Name, _, (Head :- Default, Set)) :-
     member(Rest, [[], [_]]),
     goal([make_, Name], [List, Term|Rest], Head),

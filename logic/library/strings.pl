@@ -14,7 +14,7 @@ string_lines(String, Lines) :-
         append(Lines, [""], Parts),
         joined(Parts, String)
     ;   split_string(String, "\n", "", Parts),
-        ( append(Full, [""], Parts) -> Lines = Full ; Lines = Parts )
+        ( append(Full, [""], Parts), Lines = Full -> true ; Lines = Parts )
     ).
 
 joined(Parts, String) :-

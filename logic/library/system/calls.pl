@@ -17,6 +17,7 @@ $(Goal) :-
 %  Calls Goal, whose own goal arguments are taken to belong to the module Context.
 @(Qualified, Context) :-
     strip_module(Qualified, Module, Goal),
+    must_be(atom, Context),
     (   compound(Goal), predicate_property(Module:Goal, meta_predicate(Declared))
     ->  Declared =.. [Name|Modes], Goal =.. [Name|Arguments],
         maplist(qualified(Context), Modes, Arguments, Results),

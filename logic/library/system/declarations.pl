@@ -6,16 +6,24 @@
             require/1, set_prolog_gc_thread/1, set_prolog_stack/2, trim_stacks/0
           ]).
 
-:- meta_predicate dynamic(:, +).
+:- meta_predicate dynamic(:, +), module_transparent(:).
 
 %! dynamic(:Predicates, +Options) is det.
 %  As dynamic/1. Options such as incremental(true) are not needed: tables always follow the facts.
 dynamic(Predicates, Options) :- must_be(list, Options), dynamic(Predicates).
 
+%! module_transparent(:Predicates) is det.
+%  Has no effect, and outside `user` warns so: a goal's module is that of its clause.
+module_transparent(Qualified) :-
+    (   strip_module(Qualified, Module, Predicates), Module \== user
+    ->  Text = "module_transparent has no effect; declare the goal arguments of ~q by meta_predicate",
+        print_message(warning, format(Text, [Predicates]))
+    ;   true
+    ).
+
 %! compile_predicates(:Predicates) is det.
 %! det(:Predicates) is det.
 %! license(+Name) is det.
-%! module_transparent(:Predicates) is det.
 %! non_terminal(:Predicates) is det.
 %! noprofile(:Predicates) is det.
 %! public(:Predicates) is det.
@@ -29,7 +37,6 @@ compile_predicates(_).
 det(_).
 license(_).
 license(_, _).
-module_transparent(_).
 non_terminal(_).
 noprofile(_).
 public(_).

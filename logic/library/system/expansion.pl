@@ -59,6 +59,8 @@ final(Module, Term, Final) :-
     ->  dcg_translate_rule(Term, Clause), final(Module, Clause, Final)
     ;   Term = Other:Clause, atom(Other), nonvar(Clause)
     ->  final(Other, Clause, Inner), Final = Other:Inner
+    ;   Term = (Left => Body), nonvar(Left), Left = (Head, Guard)
+    ->  body(Module, Guard, Test), body(Module, Body, Expanded), Final = (Head, Test => Expanded)
     ;   with_body(Term, Body, Final, Expanded)
     ->  body(Module, Body, Expanded)
     ;   Final = Term
@@ -92,6 +94,10 @@ goal((A, B), Context, Expanded) :- !,
     ;   Second == true, B \== true -> Expanded = First
     ;   Expanded = (First, Second)
     ).
+goal((A ; B), Context, (First ; Second)) :- !,
+    goal(A, Context, Left),
+    ( is_condition(Left), \+ is_condition(A) -> First = (Left, true) ; First = Left ),
+    goal(B, Context, Second).
 goal(Goal, Context, Expanded) :-
     compound(Goal),
     modes(Goal, Context, Modes),
@@ -101,7 +107,8 @@ goal(Goal, Context, Expanded) :-
     Expanded =.. [Name|Results].
 goal(Goal, _, Goal).
 
-modes((_ ; _), _, [0, 0]).
+is_condition(Goal) :- nonvar(Goal), ( Goal = (_ -> _) ; Goal = (_ *-> _) ), !.
+
 modes((_ -> _), _, [0, 0]).
 modes((_ *-> _), _, [0, 0]).
 modes(call(_), _, [0]).

@@ -39,7 +39,7 @@ partly(Copier, Variables, Term, New, Copy) :-
 %  Term is an atom, or a compound or list whose arguments are distinct plain variables.
 is_most_general_term(Term) :-
     (   is_list(Term) -> Arguments = Term
-    ;   compound(Term) -> compound_name_arguments(Term, _, Arguments)
+    ;   compound(Term) -> Term \= [_|_], compound_name_arguments(Term, _, Arguments)
     ;   atom(Term), Arguments = []
     ),
     term_attvars(Arguments, []),

@@ -7,6 +7,7 @@ success, failure or a Prolog error. It works in the current directory, which sho
 import faulthandler
 import itertools
 import random
+import resource
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -57,5 +58,6 @@ def faults(calls, seed):
 
 if __name__ == "__main__":
     faulthandler.enable()
+    resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
     for fault in faults(int(sys.argv[1]), sys.argv[2]):
         print(fault, flush=True)

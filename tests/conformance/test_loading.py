@@ -58,6 +58,7 @@ PROGRAMS = {
     },
     "goal_expansion": {
         "main.pl": """
+            :- use_module(library(apply)).
             goal_expansion(double(X, Y), Y is 2 * X).
             goal_expansion(quiet(_), true).
             goal_expansion(inc(X, Y), succ(X, Y)).

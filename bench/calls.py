@@ -1,13 +1,14 @@
 """Calls between Python and Prolog, against janus and pyswip. Each system gets its own process.
 
-janus needs SWI-Prolog 9.2 or later: see docs/performance.md. Without it, its rows are left out.
+janus needs a later SWI-Prolog than the oracle, so its rows appear only if JANUS_HOME names the home
+directory of one: see docs/performance.md.
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from importlib.util import find_spec
 from time import process_time
 from typing import Any
 
@@ -50,6 +51,7 @@ def ours() -> Jobs:
 
 
 def janus() -> Jobs:
+    os.environ["SWI_HOME_DIR"] = os.environ["JANUS_HOME"]
     from janus_swi import consult, query, query_once
 
     consult("rules", RULES.format(call="py_call('__main__':following(N), _)"))
@@ -113,7 +115,7 @@ def updates(size: int) -> float:
 
 def rows() -> Iterator[Row]:
     own = timings("ours")
-    for peer in ["janus", "pyswip"] if find_spec("janus_swi") else ["pyswip"]:
+    for peer in ["janus", "pyswip"] if "JANUS_HOME" in os.environ else ["pyswip"]:
         for job, (time, result) in timings(peer).items():
             if peer == "janus" and result != own[job][1]:
                 raise AssertionError(f"{job}: we gave {own[job][1]}, janus gave {result}")

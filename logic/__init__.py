@@ -17,6 +17,8 @@ from logic.api.knowledge_base import KnowledgeBase
 from logic.engine.errors import BudgetExceeded, Halt, PrologError
 from logic.syntax.terms import String, Term, Var
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Answer",
     "Answers",

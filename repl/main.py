@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "query": "print the answers of a goal",
     "why": "print the proof of a goal, or why there is none",
     "datalog": "derive a relation bottom-up, and print it as CSV",
+    "check": "report a program's faults without running it",
     "test": "run plunit tests",
     "compare": "run a goal under each search strategy",
 }
@@ -39,10 +40,14 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        kind = type(error)
-        is_ours = kind.__module__.startswith("logic.")  # whose message is meant for the user
-        return _stop(str(error) if is_ours else f"{kind.__name__}: {error}", ERROR)
+        return _stop(message_of(error), ERROR)
     return status
+
+
+def message_of(error: Exception) -> str:
+    kind = type(error)
+    is_ours = kind.__module__.startswith("logic.")  # whose message is meant for the user
+    return str(error) if is_ours else f"{kind.__name__}: {error}"
 
 
 def _stop(message: str, status: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from logic import KnowledgeBase
@@ -35,6 +36,20 @@ def add_stack_limit(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--stack-limit", "--stack_limit", type=size, metavar="SIZE", help="the default is 1g"
     )
+
+
+def add_profile(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile", action="store_true", help="list the calls and time of each predicate"
+    )
+
+
+def profiled(kb: KnowledgeBase, options: Namespace) -> AbstractContextManager[None]:
+    if not options.profile:
+        return nullcontext()
+    from logic.explain import profiling
+
+    return profiling(kb.program)
 
 
 def named_table(text: str) -> tuple[str, list[str] | None, str]:

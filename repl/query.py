@@ -6,7 +6,15 @@ from itertools import islice
 
 from logic import KnowledgeBase
 from repl.answers import as_conditions, as_json, as_row, as_text
-from repl.options import add_facts_options, add_stack_limit, count, load_program, seconds
+from repl.options import (
+    add_facts_options,
+    add_profile,
+    add_stack_limit,
+    count,
+    load_program,
+    profiled,
+    seconds,
+)
 from repl.status import ANSWERED, NO_ANSWER
 from repl.strategy import add_strategy_options, chosen_strategy, report_cost
 
@@ -23,6 +31,7 @@ def main(arguments: list[str]) -> int:
     form.add_argument("--csv", action="store_true", help="print a header, and a row an answer")
     add_facts_options(parser)
     add_strategy_options(parser)
+    add_profile(parser)
     add_stack_limit(parser)
     options = parser.parse_intermixed_args(arguments)
     kb = KnowledgeBase(stack_limit=options.stack_limit)
@@ -30,6 +39,7 @@ def main(arguments: list[str]) -> int:
     status = NO_ANSWER
     budgets = {"steps": options.steps, "timeout": options.timeout}
     with (
+        profiled(kb, options),
         chosen_strategy(options) as strategy,
         kb.query(options.goal, strategy=strategy, **budgets) as answers,
     ):

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
+from typing import Any
 
 from logic import KnowledgeBase
 from logic.api.strategies import DEFAULT_STRATEGY, STRATEGY_NAMES
@@ -10,7 +11,7 @@ from logic.explain import Proof, WhyNot, explain
 from logic.explain.failures import DEPTH
 from logic.explain.views import STEPS_SHOWN
 from logic.extras import MissingExtra, require
-from repl.options import add_stack_limit, count, seconds
+from repl.options import add_facts_options, add_stack_limit, count, load_program, seconds
 from repl.status import ANSWERED, NO_ANSWER, SPENT
 
 
@@ -37,19 +38,15 @@ def main(arguments: list[str]) -> int:
         metavar="S",
         help=f"the order of search: {', '.join(STRATEGY_NAMES)}",
     )
+    add_facts_options(parser)
     add_stack_limit(parser)
     options = parser.parse_intermixed_args(arguments)
     if options.depth < 1:
         parser.error("--depth must be at least 1")
     kb = KnowledgeBase(stack_limit=options.stack_limit)
-    for file in options.files:
-        kb.consult(file)
+    load_program(kb, options)
     budgets = {"steps": options.steps, "timeout": options.timeout}
-    found: Proof | WhyNot | None
-    if options.strategy == DEFAULT_STRATEGY:
-        found = explain(kb, options.goal, depth=options.depth, **budgets)
-    else:
-        found = kb.why(options.goal, strategy=options.strategy, **budgets)
+    found = explanation(kb, options.goal, options.strategy, options.depth, **budgets)
     if found is None:
         print("false; without --strategy, this shows how far each clause got", file=sys.stderr)
         return NO_ANSWER
@@ -62,6 +59,15 @@ def main(arguments: list[str]) -> int:
     if isinstance(found, Proof):
         return ANSWERED
     return NO_ANSWER if found.is_decided else SPENT
+
+
+def explanation(
+    kb: KnowledgeBase, goal: Any, strategy: str, depth: int = DEPTH, **budgets: Any
+) -> Proof | WhyNot | None:
+    """Only a run in Prolog's own order says why there is no proof."""
+    if strategy == DEFAULT_STRATEGY:
+        return explain(kb, goal, depth=depth, **budgets)
+    return kb.why(goal, strategy=strategy, **budgets)
 
 
 def _svg(text: str) -> Path:

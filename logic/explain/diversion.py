@@ -31,7 +31,7 @@ from logic.engine.words import Word
 from logic.syntax.terms import Term, Var
 
 HOME = "$wrappers"
-WATCHERS = ("$watch", "$tracer")  # the modules whose predicates are never shown
+WATCHERS = ("$watch", "$tracer", "$profiler")  # the modules whose predicates are never shown
 OVERHEAD: Final = 48  # more calls than the watcher makes between two of its discounts
 
 

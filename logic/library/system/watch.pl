@@ -8,6 +8,7 @@
 %   proof(Parent, Tail, Trial)  Parent is the node(Call, How, Children) under way, and Tail the
 %                               open end of its Children.
 %   frame(...)                  The tracer's: see tracer.pl.
+%   running(...)                The profiler's: see profiler.pl.
 %
 % Trial is none, or trial(Attempt, Way, Count, Proved) if failures are noted too. Attempt is the
 % Python object for the Parent's failures, Way the clause and the branches taken in it, and Proved
@@ -64,6 +65,8 @@ proved(Goal, Attempt, Nodes) :-
     ->  logged(Call, Parent, Tail, Trial)
     ;   '$debugging'
     ->  '$traced'(Call, State)
+    ;   '$profiling'
+    ->  '$profiled'(Call, State)
     ;   Call = call(Goal, Module, _, _),
         '$enter'(Module:Goal)
     ).

@@ -22,10 +22,10 @@ from logic.engine.control import call_goal
 from logic.engine.convert import forget_variables, to_cell
 from logic.engine.foreign import CELL, MACHINE, MODULE, OUT, TERM, builtin
 from logic.engine.heap import Heap, undo
-from logic.engine.layout import ENTRY, POSITION, STUB, TRAIL_TOP
+from logic.engine.layout import CURSOR_STUB, ENTRY, POSITION, STUB, TRAIL_TOP
 from logic.engine.linker import Diversion, definition, is_primitive, link, meta_arguments
 from logic.engine.machine import Machine
-from logic.engine.opcodes import RESOLVE
+from logic.engine.opcodes import OPEN_CURSOR, RESOLVE
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.words import Word
 from logic.syntax.terms import Term, Var
@@ -177,6 +177,17 @@ def enter_directly(machine: Machine, module: Module, goal: Cell) -> None:
         wrappers.takes(caller)
     else:
         program.store.words[record + ENTRY] = diverted
+
+
+@builtin("$enter_unlooped", MACHINE, MODULE, CELL, control=True)
+def enter_unlooped(machine: Machine, module: Module, goal: Cell) -> None:
+    """As '$enter'/1, but by a cursor: clauses compiled together call themselves by a mere jump."""
+    enter_directly(machine, module, goal)
+    program: Program = machine.program
+    callee: Predicate | None = program.owner(machine.instruction)
+    if callee is not None and machine.instruction == callee.code and kind_of(callee) == "clauses":
+        machine.instruction = callee.record + CURSOR_STUB
+        program.store.words[machine.instruction] = OPEN_CURSOR
 
 
 @builtin("$discount", MACHINE, CELL)

@@ -6,12 +6,13 @@ from logic.builtins.streams import Streams
 from logic.engine.clauses import clauses_of, decode, reference_to
 from logic.engine.compiler import single_sided
 from logic.engine.errors import type_error
-from logic.engine.foreign import ATOM, CELL, INTEGER, ITEMS, MACHINE, OUT, TERM, builtin
+from logic.engine.foreign import ATOM, CELL, INTEGER, ITEMS, MACHINE, MODULE, OUT, TERM, builtin
 from logic.engine.images import Image
+from logic.engine.linker import find_definition
 from logic.engine.machine import Machine
-from logic.explain.diversion import goal_of
+from logic.explain.diversion import goal_of, kind_of
 from logic.explain.failures import DEPTH, MOST_PROVED, Attempt, WhyNot
-from logic.explain.log import abridged_goal, list_items
+from logic.explain.log import abridged_goal, key_of_goal, list_items
 from logic.explain.proofs import Proof, Reading, Solutions
 from logic.syntax.terms import Term
 
@@ -49,6 +50,16 @@ class Allowance:
 def proof(machine: Machine, log: int) -> Proof:
     """Proof is the Python object for Query-Nodes."""
     return Reading(machine.program).proof(Image(machine.program.store, machine, log))
+
+
+@builtin("$is_leaf", MACHINE, ATOM, CELL)
+def is_leaf(machine: Machine, module: str, goal: int) -> bool:
+    """In Module, Goal is a call of a builtin that calls no goal and does not ask for its module."""
+    program = machine.program
+    callee = find_definition(program, program.module(module), *key_of_goal(machine, goal))
+    if callee is None or callee.builtin is None or kind_of(callee) != "builtin":
+        return False
+    return not callee.builtin.is_control and MODULE not in callee.builtin.kinds
 
 
 @builtin("$print_explanation", MACHINE, TERM)

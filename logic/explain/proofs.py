@@ -182,6 +182,8 @@ class Proof(Explanation):
             note = str(self.source or "asserted")
         elif self.kind == "python":
             note = f"Python, {self.source}" if self.source else "Python"
+        elif self.kind == "negation" and self._reading.log.key(self._cell) == ("forall", 2):
+            note = "it has no counterexample"
         elif self.kind == "library":
             note = f"library({self.module})"
         elif self.kind == "solutions":

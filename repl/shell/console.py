@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from logic import KnowledgeBase
 from logic.builtins.clause_text import take_clause
@@ -41,6 +42,10 @@ class Console:
         entry = next_entry(self.input)
         self.output.position.column = 0  # which reading has moved
         return entry
+
+    def listening(self) -> AbstractContextManager[object]:
+        """A block that ends in `choose`, for which a key may be pressed early."""
+        return nullcontext()
 
     def choose(self, answers: int) -> str:
         """What to do after so many answers: next, stop, write, print or help."""

@@ -104,8 +104,9 @@ class Session:
     def converse(self, answers: Answers) -> None:
         console = self.console
         for count, answer in enumerate(answers, 1):
-            self.show(answer, self.depth)
-            choice = "stop" if answers.is_finished else self.choose(answer, count)
+            with console.listening():
+                self.show(answer, self.depth)
+                choice = "stop" if answers.is_finished else self.choose(answer, count)
             console.write(";\n" if choice == "next" else ".\n")
             if choice == "enough":
                 console.note(f"% stopped after {count:,} answers; `logic query` prints them all")
@@ -193,9 +194,7 @@ class Session:
             self.console.write(f"{f':{name} {argument}':17}{meaning}\n")
         self.console.write(f"A command without its GOAL takes the latest query.\n\n{OVERVIEW}")
         self.console.write("[user]           type clauses, up to Ctrl-D\n")
-        self.console.write(
-            "trace            step through queries; spy(Name) starts at a predicate\n"
-        )
+        self.console.write("trace            step through queries; spy(Name) starts at Name\n")
 
     def do_quit(self, text: str) -> None:
         raise Halt(0)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from select import select
 
@@ -62,17 +63,19 @@ class Terminal(Console):
         self.output.position.column = 0
         return entry
 
+    def listening(self) -> AbstractContextManager[object]:
+        return self.editor.input.raw_mode()
+
     def key(self) -> str:
-        """The next key pressed, which is not echoed."""
+        """The next key pressed while `listening`, which keeps it from being echoed."""
         self.output.flush()
         keyboard = self.editor.input
-        with keyboard.raw_mode():
-            keys = get_typeahead(keyboard)
-            while not (keys := [key for key in keys if key.key != Keys.CPRResponse]):
-                is_ready = select([keyboard.fileno()], [], [], ESCAPE_SECONDS)[0]
-                keys = keyboard.read_keys() if is_ready else keyboard.flush_keys()
-                if keyboard.closed:
-                    raise KeyboardInterrupt
+        keys = get_typeahead(keyboard)
+        while not (keys := [key for key in keys if key.key != Keys.CPRResponse]):
+            is_ready = select([keyboard.fileno()], [], [], ESCAPE_SECONDS)[0]
+            keys = keyboard.read_keys() if is_ready else keyboard.flush_keys()
+            if keyboard.closed:
+                raise KeyboardInterrupt
         store_typeahead(keyboard, keys[1:])
         if keys[0].key == Keys.ControlC:
             raise KeyboardInterrupt
@@ -83,8 +86,9 @@ class Terminal(Console):
 
     def ask_at_port(self, line: str) -> str:
         self.start_line()
-        self.write(f"{line} ? ", "code")
-        key = self.key().strip()
+        with self.listening():
+            self.write(f"{line} ? ", "code")
+            key = self.key().strip()
         self.write(f"{TRACER_KEYS.get(key, '')}\n")
         return key
 
@@ -113,7 +117,7 @@ class Terminal(Console):
     def _print(self, parts: StyleAndTextTuples, stream: Stream) -> None:
         self.output.flush()
         print_formatted_text(FormattedText(parts), end="", output=self.editor.output)
-        stream.count("".join(part[1] for part in parts))
+        stream.position.column = len("".join(part[1] for part in parts).rpartition("\n")[2])
 
     def table(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         import rich.box

@@ -34,7 +34,7 @@ def test_answers_read_as_in_swi_prolog(logic, queries):
         ("member(X, [1, 2]).\n;\nY = 3", "X = 1 ;\nX = 2.\n\nY = 3.\n\n"),
         ("member(X, [1, 2]), X < 2.\n", "X = 1 ;\nfalse.\n\n"),
         ("dif(X, a).\n", "dif(X, a).\n\n"),
-        ("read(X).\nfoo(1).\n", "X = foo(1).\n\n"),
+        ("read(X).\nfoo(1).\n", "\nX = foo(1).\n\n"),
         ("?- X = 1.\n", "X = 1.\n\n"),
         (":depth 0\nnumlist(1, 12, L).\n", "\nL = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].\n\n"),
         (":table member(X-Y, [1-a, 22-b])\n", "X   Y\n1   a\n22  b\n\n"),
@@ -48,7 +48,7 @@ def test_piped_queries_give_plain_output(logic, queries, printed):
 
 def test_endless_answers_end_with_a_note(logic):
     done = logic(stdin="between(1, inf, X).\nY = next.\n")
-    assert done.out.endswith("X = 1000.\n\nY = next.\n\n")
+    assert done.out.endswith("X = 1000 .\n\nY = next.\n\n")
     assert "stopped after 1,000 answers" in done.err
 
 

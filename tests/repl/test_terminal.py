@@ -120,8 +120,8 @@ def test_clauses_are_typed_in_listed_and_reloaded(shell, tmp_path):
     shell.type("[v], v(X).\r", "X = 1.\n\n?-")
     file.write_text("v(2).")
     shell.type("make, v(X).\r", "% reloaded v.pl\nX = 2.\n\n?-")
-    shell.type("help(succ_or_zero), help(atom_length), X = 3.\r", "X = 3.\n\n?-")
-    assert "The number of characters" in shell.text
+    shell.type("help(make), X = 3.\r", "X = 3.\n\n?-")
+    assert "each file that has changed" in shell.text
 
 
 def test_the_tracer_takes_single_keys(shell):

@@ -13,14 +13,15 @@
 profile(Goal) :- setup_call_cleanup('$begin_profile', once(Goal), '$end_profile').
 
 % A predicate that calls itself needs no exit, so a loop still runs in constant space.
-'$profiled'(call(Goal, Module, Home:_, _), Outer) :-
+'$profiled'(Call, Outer) :-
+    Call = call(Goal, _, Home:_, _),
     ( Outer = running(Caller) -> true ; Caller = 0 ),
     '$profile_call'(Caller, Home, Goal, Callee),
     (   Callee == Caller
-    ->  '$enter'(Module:Goal)
+    ->  run(Call)
     ;   b_setval('$watch', running(Callee)),
         (   '$choice'(Before),
-            '$enter'(Module:Goal),
+            run(Call),
             '$choice'(After),
             '$profile_exit'(Callee),
             b_setval('$watch', Outer),
@@ -29,4 +30,15 @@ profile(Goal) :- setup_call_cleanup('$begin_profile', once(Goal), '$end_profile'
         ;   '$profile_exit'(Callee),
             fail
         )
+    ).
+
+run(Call) :-
+    Call = call(Goal, Module, Home:_, Kind),
+    (   Kind == rules
+    ->  '$choice'(Barrier),
+        '$watched_clause'(Call, Body, _),
+        '$solve'(Body, Home, Barrier)
+    ;   Kind == clauses
+    ->  '$enter_unlooped'(Module:Goal)
+    ;   '$watched_builtin'(Call, none)
     ).

@@ -48,8 +48,14 @@ explain(Goal, Attempt, Proof) :-
     proved(Goal, Attempt, Nodes),
     '$proof'(Plain-Nodes, Proof).
 
-% A strategy runs this for a goal that it does not take apart.
-'$prove'(Goal, Nodes) :- proved(Goal, none, Nodes).
+% A strategy runs this for a goal that it does not take apart. Once a machine has set '$watch', the
+% search copies its whole log to another, so a builtin that can call nothing does without.
+'$prove'(Module:Goal, Nodes) :-
+    (   compound(Goal), '$is_leaf'(Module, Goal)
+    ->  call(Goal),
+        Nodes = [node(call(Goal, Module, system:Goal, builtin), builtin, [])]
+    ;   proved(Module:Goal, none, Nodes)
+    ).
 
 proved(Goal, Attempt, Nodes) :-
     ( '$global'('$watch', Outer) -> true ; Outer = none ),

@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from itertools import takewhile
 
-from logic import ExistenceError, Halt, KnowledgeBase, LoadError, PrologError, Term, __version__
+from logic import ExistenceError, KnowledgeBase, LoadError, PrologError, Term, __version__
 from logic.builtins.flags import Flags
-from logic.builtins.lifecycle import Lifecycle
+from logic.builtins.loader import Sources
 from logic.builtins.messages import show
 from repl.main import SUBCOMMANDS
 from repl.options import add_profile, add_stack_limit, profiled
@@ -22,14 +22,9 @@ def main(arguments: list[str]) -> int:
         return ANSWERED
     kb = KnowledgeBase(stack_limit=options.stack_limit)
     kb.program.state(Flags)["argv"] = options.argv
-    try:
-        with profiled(kb, options):
-            status = _run(kb, options)
-    except Halt as halt:
-        status = halt.status
-    hooks = kb.program.state(Lifecycle).at_halt
-    while hooks:
-        _attempt(kb, hooks.pop(0))
+    with profiled(kb, options):
+        status = _run(kb, options)
+    kb.holds(Term("halt", status))  # for the goals of at_halt/1
     return status
 
 
@@ -70,16 +65,16 @@ def _run(kb: KnowledgeBase, options: Namespace) -> int:
         except ExistenceError as error:
             print(error, file=sys.stderr)
             return NO_ANSWER
-    lifecycle: Lifecycle = kb.program.state(Lifecycle)
+    sources: Sources = kb.program.state(Sources)
     for goal in options.goals:
         if status := _attempt(kb, goal):
             return status
-    for goal in [*lifecycle.before_main, *filter(None, [lifecycle.main])]:
+    for goal in [*sources.programs, *filter(None, [sources.main])]:
         if status := _attempt(kb, goal):
             return status
     if options.toplevel not in (None, "prolog"):
         return min(_attempt(kb, options.toplevel), NO_ANSWER)
-    if lifecycle.main is None or options.toplevel:
+    if sources.main is None or options.toplevel:
         from repl.shell import run_shell
 
         run_shell(kb, quiet=options.quiet)

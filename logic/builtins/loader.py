@@ -28,6 +28,7 @@ from logic.syntax.terms import Term, Var, is_compound
 
 HOOKS = ("term_expansion", "goal_expansion")
 FILE_FLAGS = ("double_quotes", "back_quotes")  # a file's own business
+TYPED = "<user>"  # the name of what `[user]` reads
 
 
 class Source:
@@ -41,6 +42,8 @@ class Source:
         self.module: Module | None = None  # the one that it declares
         self.owner = self  # or the source that includes it, to which its clauses belong
         self.predicates: set[Predicate] = set()
+        self.modified = path.stat().st_mtime_ns if path and path.exists() else 0  # when it was read
+        self.loaded_into = "user"
         self.is_library = False
         self.is_system = False
 
@@ -56,6 +59,8 @@ class Sources:
         self.programs: list[Any] = []  # the goals of `initialization(Goal, program)`
         self.main: Any = None  # that of `initialization(Goal, main)`
         self.savepoints: list[Any] = []  # each has `sparing()`, a context for a library's load
+        # If set, none of the user's code runs: it has goals to run in place of the user's own.
+        self.screen: Any = None
 
     def add(self, name: str, path: Path | None, owner: Source | None = None) -> Source:
         source = Source(name, len(self.numbered), path)
@@ -197,15 +202,23 @@ class Load:
 
     def holds(self, goal: Any) -> bool:
         """Whether the goal of an `if` succeeds. An error is reported, and means no."""
+        if screen := self.screen():
+            goal = screen.condition(goal)
         try:
             return solve_once(self.program, self.module, goal, [], self.budget) is not None
         except PrologError as fault:
             self.fault(fault.term, self.reader.line, self.reader.column)
             return False
 
-    def look_for_hooks(self) -> None:
+    def screen(self) -> Any:
+        return None if self.source.is_library else self.program.state(Sources).screen
+
+    def is_expanded(self) -> bool:
         """A library is the same in every program, so it is not expanded."""
-        self.has_hooks = not self.source.is_library and any(
+        return not self.source.is_library and self.screen() is None
+
+    def look_for_hooks(self) -> None:
+        self.has_hooks = self.is_expanded() and any(
             hooks(self.program, self.module, name) for name in HOOKS
         )
 
@@ -238,6 +251,8 @@ class Load:
             self.add(translate_rule(term) if is_compound(term, "-->", 2) else term)
 
     def execute(self, module: Module, goal: Any, line: int, column: int) -> None:
+        if screen := self.screen():
+            goal = screen.directive(module, goal, self.parts[-1].name, line)
         try:
             if solve_once(self.program, module, goal, [], self.budget) is None:
                 text = f"the directive failed: {show(self.program, goal)}"
@@ -274,7 +289,7 @@ class Load:
                     f"the clauses of {name} are not together; "
                     f"if that is meant, add `:- discontiguous {name}.`"
                 )
-        elif earlier and earlier.path and source.path and not is_shared:
+        elif earlier and _is_whole(earlier) and _is_whole(source) and not is_shared:
             name = show(self.program, predicate.indicator)
             self.warn(
                 f"{name} replaces its definition in {earlier.name}; "
@@ -286,7 +301,7 @@ class Load:
         predicate.file = predicate.file or source
         source.predicates.add(predicate)
         self.previous = predicate
-        self.has_hooks |= predicate.name in HOOKS and not source.is_library
+        self.has_hooks |= predicate.name in HOOKS and self.is_expanded()
 
     def warn(self, text: str) -> None:
         name, reader = self.parts[-1].name, self.reader
@@ -298,6 +313,11 @@ class Load:
 
     def emit(self, diagnostic: Any) -> None:
         self.program.state(Diagnostics).report(self.program, diagnostic)
+
+
+def _is_whole(source: Any) -> bool:
+    """Whether a source has all of each predicate that it defines. A text adds to others."""
+    return source.path is not None or source.name == TYPED
 
 
 def _ball(fault: Any) -> Any:

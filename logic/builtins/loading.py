@@ -5,11 +5,12 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any
 
-from logic.builtins.loader import Load, Source, Sources, hooks, unload
+from logic.builtins.clause_text import take_clause
+from logic.builtins.loader import TYPED, Load, Source, Sources, hooks, unload
 from logic.builtins.modules import import_from, reexport_from
-from logic.builtins.sources import LIBRARY, find_file, load_file, read_source
+from logic.builtins.sources import LIBRARY, find_file, load_file, load_text, read_source
 from logic.builtins.stream_kinds import input_stream
-from logic.builtins.streams import ENCODINGS
+from logic.builtins.streams import ENCODINGS, Streams
 from logic.engine.errors import (
     PrologError,
     domain_error,
@@ -17,7 +18,7 @@ from logic.engine.errors import (
     permission_error,
     type_error,
 )
-from logic.engine.foreign import ATOM, ITEMS, MACHINE, MODULE, OUT, TERM, builtin
+from logic.engine.foreign import ATOM, ITEMS, MACHINE, MODULE, OUT, TERM, builtin, host_builtin
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Program
 from logic.engine.query import solve_once
@@ -35,6 +36,16 @@ def _current(program: Program, action: str) -> Load:
     return loading[-1]
 
 
+def _typed_clauses(program: Program) -> str:
+    """The standard input, up to its end or to the clause `end_of_file`."""
+    stream, clauses = program.state(Streams).find_input("user_input"), []
+    while (text := take_clause(stream)).endswith("."):
+        if text.splitlines()[-1].strip() == "end_of_file.":
+            return "".join(clauses)
+        clauses.append(text)
+    return "".join(clauses) + text
+
+
 def _load(
     machine: Machine, module: Module, files: Any, again: bool, imports: Any = "all"
 ) -> list[Source]:
@@ -44,6 +55,9 @@ def _load(
     loaded = []
     for specification in files if type(files) is list else [files]:
         if is_compound(specification, "library", 1) and specification.args[0] in BUILT_IN:
+            continue
+        if specification == "user" and not program.sandboxed:
+            load_text(program, _typed_clauses(program), module, machine.budget, TYPED)
             continue
         path = find_file(program, specification)
         source = program.state(Sources).files.get(path.resolve())
@@ -82,6 +96,27 @@ def use_module(machine: Machine, module: Module, files: Any) -> None:
 def use_module_for(machine: Machine, module: Module, file: Any, imports: Any) -> None:
     """As use_module/1, for a list of predicates (`Name/Arity as Other` renames) or except(List)."""
     _load(machine, module, file, False, imports)
+
+
+@host_builtin("make", MACHINE)
+def make(machine: Machine) -> None:
+    """Loads again each file that has changed since it was loaded, or that includes one that has."""
+    program = machine.program
+    sources: Sources = program.state(Sources)
+    latest = {(part.owner, part.path): part for part in sources.numbered}
+    changed = {
+        owner: None
+        for (owner, path), part in latest.items()
+        if owner.path and path and not owner.is_library and isfile(path)
+        if path.stat().st_mtime_ns != part.modified
+    }
+    for part in latest.values():
+        if part.owner in changed and part.path and isfile(part.path):  # it may be included no more
+            part.modified = part.path.stat().st_mtime_ns
+    for source in changed:
+        if source.path is not None and sources.files.get(source.path) is source:
+            _load(machine, program.module(source.loaded_into), str(source.path), True)
+            program.state(Streams).error.write(f"% reloaded {source.name}\n")
 
 
 @builtin("$load_builtins", ATOM)

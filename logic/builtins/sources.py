@@ -44,9 +44,11 @@ def autoload(program: Program, name: str, arity: int) -> Predicate | None:
     return program.predicate(source.module or program.system, name, arity)
 
 
-def load_text(program: Program, text: str, module: Module, budget: Budget | None = None) -> None:
+def load_text(
+    program: Program, text: str, module: Module, budget: Budget | None = None, name: str = "<text>"
+) -> None:
     """Add the clauses of a text to those that the program has."""
-    source = program.state(Sources).add("<text>", None)
+    source = program.state(Sources).add(name, None)
     Load(program, source, module, budget).run(text)
     if source.module is not None:
         import_from(program, source.module, module, "all")
@@ -70,11 +72,13 @@ def read_source(path: Path) -> str:
 def load_file(program: Program, path: Path, module: Module, budget: Budget | None = None) -> Source:
     """Load a file, in place of whatever it gave before."""
     sources: Sources = program.state(Sources)
-    name, text, path = str(path), read_source(path), path.resolve()
+    name = str(path.relative_to(BUNDLED.parent) if path.is_relative_to(BUNDLED) else path)
+    text, path = read_source(path), path.resolve()
     source = sources.files.get(path) or sources.add(name, path)
     if any(load.source is source for load in sources.loading):
         return source
     unload(program, source)
+    source.modified, source.loaded_into = path.stat().st_mtime_ns, module.name
     source.is_library = path.is_relative_to(LIBRARY)
     source.is_system = path.parent == SYSTEM
     with ExitStack() as contexts:

@@ -25,6 +25,10 @@ DECLARATIONS = frozenset(
     discontiguous multifile table meta_predicate module_transparent thread_local public
     set_prolog_flag style_check encoding begin_tests end_tests""".split()
 )
+TESTS = frozenset(
+    r"""true fail false = \= == \== < > =< >= =:= =\= current_prolog_flag current_predicate
+    current_op predicate_property exists_source exists_file""".split()
+)
 ASSERTIONS = ("assert", "asserta", "assertz", "retractall", "dynamic")  # these define a predicate
 LOOP_STEPS = 200_000  # for one predicate
 
@@ -36,7 +40,7 @@ def check(kb: "KnowledgeBase", files: Iterable[str]) -> list[Diagnostic]:
     program = kb.program
     checker = _Checker(program)
     program.states[Diagnostics] = checker
-    program.state(Sources).screen = checker.screen
+    program.state(Sources).screen = checker
     for file in files:
         kb.consult(file)
     with program:
@@ -72,7 +76,20 @@ class _Checker(Diagnostics):
     def report(self, program: Program, diagnostic: Diagnostic) -> None:
         self.found.append(diagnostic)
 
-    def screen(self, module: Module, directive: Any, file: str, line: int) -> Any:
+    def condition(self, goal: Any) -> Any:
+        """The goal of an `:- if` if it only looks at things. Any other is taken to hold."""
+        pending = [goal]
+        while pending:
+            match pending.pop():
+                case Term("," | ";" | "->" | "\\+", parts):
+                    pending += parts
+                case Term(name, _) | str(name) if name not in TESTS:
+                    return "true"
+                case Var():
+                    return "true"
+        return goal
+
+    def directive(self, module: Module, directive: Any, file: str, line: int) -> Any:
         """The part of a directive that may run. The rest is checked as a clause's body is."""
         kept: Any = "true"
         pending = [directive]

@@ -197,7 +197,7 @@ class Session:
         self.console.write("trace            step through queries; spy(Name) starts at Name\n")
 
     def do_quit(self, text: str) -> None:
-        raise Halt(0)
+        self.kb.holds("halt")
 
 
 def _counted(answers: int) -> str:

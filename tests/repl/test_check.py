@@ -63,6 +63,12 @@ def test_a_sound_program_raises_no_alarm(logic, program):
 def test_nothing_of_the_program_runs(logic):
     program = """term_expansion(_, _) :- writeln(expanding), fail.
         :- writeln(directive), open(made, write, _).
+        :- if(writeln(asking)).
+        :- elif(fail).
+        :- endif.
+        :- if(current_predicate(gone/0)).
+        p :- gone.
+        :- endif.
         :- initialization(halt(9)).
         :- initialization(halt(8), now)."""
     done = logic("check", "p.pl", program=program)

@@ -84,3 +84,10 @@ def test_a_mistake_gets_a_message_and_the_shell_goes_on(logic, entry, message):
     done = logic(stdin=f"{entry}\nX = 1.\n")
     assert message in done.err
     assert done.out.endswith("X = 1.\n\n")
+
+
+def test_make_reloads_a_file_whose_included_part_has_changed(logic, tmp_path):
+    (tmp_path / "part.pl").write_text("v(1).\n")
+    edit = "sleep(0.02), tell('part.pl'), writeln('v(2).'), told"
+    done = logic("p.pl", stdin=f"make.\n{edit}.\nmake.\nmake, v(X).\n", program=":- include(part).")
+    assert (done.out.split()[-1], done.err) == ("2.", "% reloaded p.pl\n")

@@ -24,7 +24,7 @@ def main(arguments: list[str]) -> int:
     kb.program.state(Flags)["argv"] = options.argv
     with profiled(kb, options):
         status = _run(kb, options)
-    kb.holds(Term("halt", status))  # for the goals of at_halt/1
+    kb.holds(Term(":", "system", Term("halt", status)))  # for the goals of at_halt/1
     return status
 
 

@@ -57,9 +57,10 @@ def is_leaf(machine: Machine, module: str, goal: int) -> bool:
     """In Module, Goal is a call of a builtin that calls no goal and does not ask for its module."""
     program = machine.program
     callee = find_definition(program, program.module(module), *key_of_goal(machine, goal))
-    if callee is None or callee.builtin is None or kind_of(callee) != "builtin":
+    if callee is None or callee.meta or kind_of(callee) != "builtin":
         return False
-    return not callee.builtin.is_control and MODULE not in callee.builtin.kinds
+    entry = callee.builtin
+    return entry is None or not (entry.is_control or MODULE in entry.kinds)
 
 
 @builtin("$print_explanation", MACHINE, TERM)

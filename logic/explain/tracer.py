@@ -140,7 +140,7 @@ def port(machine: Machine, name: str, depth: int, home: str, goal: int) -> None:
     if not tracer.is_watching or (tracer.skip and tracer.skip.hides(machine, name, depth)):
         return
     refuted, tracer.refuted = tracer.refuted, depth if name == "refuted" else None
-    if name == "refuted" or (name == "redo" and depth == refuted):
+    if name not in tracer.visible or (name == "redo" and depth == refuted):
         return
     module = program.module(home)
     predicate = find_definition(program, module, *key_of_goal(machine, goal))
@@ -148,8 +148,6 @@ def port(machine: Machine, name: str, depth: int, home: str, goal: int) -> None:
         if predicate not in tracer.spies:
             return
         tracer.switch(program, tracing=True)
-    if name not in tracer.visible:
-        return
     term = abridged_goal(machine, goal)
     if module is not program.user and not module.is_system:
         term = Term(":", home, term)

@@ -31,6 +31,8 @@ extensions = cythonize(
     quiet=True,
 )
 for extension in extensions:
+    if extension.name.endswith("_loops") and HAS_GNU_C:  # numerical code, worth vectorising
+        extension.extra_compile_args = [*FLAGS, "-O3"]
     if extension.name == DISPATCH and HAS_GNU_C:
         plain = Path(extension.sources[0])
         write_if_changed(plain.with_stem("threaded"), threaded(plain.read_text(encoding="utf-8")))

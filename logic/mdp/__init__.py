@@ -1,0 +1,23 @@
+"""Markov decision processes: planning with a model, and learning without one."""
+
+from logic.mdp.learning import Learning, q_learning, sarsa, td0
+from logic.mdp.lookahead import look_ahead_h, look_ahead_q
+from logic.mdp.model import MDP
+from logic.mdp.plots import plot_learning
+from logic.mdp.solution import Solution
+from logic.probability.errors import NotConverged, ProbabilityError, TooLarge
+
+__all__ = [
+    "MDP",
+    "Learning",
+    "NotConverged",
+    "ProbabilityError",
+    "Solution",
+    "TooLarge",
+    "look_ahead_h",
+    "look_ahead_q",
+    "plot_learning",
+    "q_learning",
+    "sarsa",
+    "td0",
+]

@@ -1,0 +1,37 @@
+"""What can be wrong with a model or a question about it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+SHOWN_OBSERVATIONS = 12
+
+
+class ProbabilityError(ValueError):
+    """The input does not describe a model, or the question does not fit the model."""
+
+
+class ImpossibleEvidence(ProbabilityError):
+    """The evidence has probability 0. `observations` holds the part of it that is to blame."""
+
+    def __init__(self, observations: Mapping[Any, Any], message: str = "") -> None:
+        super().__init__(observations, message)
+        self.observations = dict(observations)
+        self.message = message
+
+    def __str__(self) -> str:
+        parts = [f"{name}={value}" for name, value in self.observations.items()]
+        if len(parts) > SHOWN_OBSERVATIONS:
+            parts[SHOWN_OBSERVATIONS:] = [f"and {len(parts) - SHOWN_OBSERVATIONS} more"]
+        return f"impossible evidence: {self.message or ', '.join(parts) + ' has probability 0'}"
+
+
+class TooLarge(ProbabilityError):
+    """The exact answer needs more memory than is allowed."""
+
+
+class NotConverged(ProbabilityError):
+    """An iteration did not settle. `last` is where it stood, if that is of any use."""
+
+    def __init__(self, message: str, last: Any = None) -> None:
+        super().__init__(message)
+        self.last = last

@@ -1,0 +1,425 @@
+"""The inner loops over time: filtering, smoothing, Viterbi and walks.
+
+Scaling each belief to sum to 1 does not stop one state's share from underflowing, and in a model
+with zeros that state may later be the only one left. So probabilities here are *wide*: a number of
+0 or more stands for itself, and one below TINY is kept as its logarithm, which is negative. The
+usual step sees no logarithm, and no step loses a state.
+
+Callers pass contiguous arrays of float64 or int64, of the sizes that the docstrings imply.
+"""
+
+from typing import Any, Final
+
+import cython
+import numpy as np
+
+from logic.probability.buffers import (
+    Doubles,
+    Index,
+    Indexes,
+    Real,
+    doubles,
+    drawn,
+    indexes,
+    larger,
+    smaller,
+)
+
+if cython.compiled:
+    from cython.cimports.libc.math import INFINITY, exp, log
+else:
+    from math import exp, log
+    from math import inf as INFINITY
+
+LOG_TINY: Final = -345
+"""TINY is about 1e-150, so that a product of two plain numbers cannot underflow."""
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _log_of(wide: Real) -> Real:
+    return log(wide) if wide > 0 else wide if wide < 0 else -INFINITY
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _widened(logarithm: Real) -> Real:
+    return exp(logarithm) if logarithm > LOG_TINY else logarithm if logarithm > -INFINITY else 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_small(total: Real) -> cython.bint:
+    """Whether terms below TINY could matter to this sum."""
+    return total < 1e-120
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _add_rows(
+    out: Doubles, weights: Doubles, at: Index, matrix: Doubles, size: Index
+) -> cython.void:
+    """`out = weights[at:] @ matrix`, with negative weights taken as 0. Four rows go at a time."""
+    i: Index = 0
+    j: Index
+    for j in range(size):
+        out[j] = 0
+    while i < size:
+        row: Index = i * size
+        a: Real = larger(weights[at + i], 0)
+        if i + 4 > size:
+            for j in range(size):
+                out[j] += a * matrix[row + j]
+            i += 1
+            continue
+        b: Real = larger(weights[at + i + 1], 0)
+        c: Real = larger(weights[at + i + 2], 0)
+        d: Real = larger(weights[at + i + 3], 0)
+        for j in range(size):
+            out[j] += (a * matrix[row + j] + b * matrix[row + size + j]) + (
+                c * matrix[row + 2 * size + j] + d * matrix[row + 3 * size + j]
+            )
+        i += 4
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _best_rows(
+    out: Doubles,
+    scores: Doubles,
+    at: Index,
+    matrix: Doubles,
+    size: Index,
+    rows: Indexes,
+    count: Index,
+) -> cython.void:
+    """The same product with max for + and + for *, over some rows, taken into `out`."""
+    n: Index
+    j: Index
+    for n in range(0, count, 4):
+        first: Index = rows[n]
+        second: Index = rows[min(n + 1, count - 1)]  # a row that is taken twice does no harm
+        third: Index = rows[min(n + 2, count - 1)]
+        fourth: Index = rows[min(n + 3, count - 1)]
+        a: Real = scores[at + first]
+        b: Real = scores[at + second]
+        c: Real = scores[at + third]
+        d: Real = scores[at + fourth]
+        for j in range(size):
+            upper: Real = larger(a + matrix[first * size + j], b + matrix[second * size + j])
+            lower: Real = larger(c + matrix[third * size + j], d + matrix[fourth * size + j])
+            out[j] = larger(larger(upper, lower), out[j])
+
+
+@cython.final
+@cython.cclass
+class Trellis:
+    """The passes over a sequence, for one transition matrix.
+
+    The emission table has a row for each kind of observation and a column for each state, and
+    `rows` says which row each time has. Arcs `first[j]` to `first[j + 1]` are the moves into j.
+    """
+
+    work: Index  # of one step
+    _arrays: tuple[Any, ...]
+    _size: Index
+    _is_sparse: cython.bint
+    _matrix: Doubles
+    _transposed: Doubles
+    _logs: Doubles
+    _peaks: Doubles  # the greatest of each row of logs
+    _first: Indexes
+    _sources: Indexes
+    _arcs: Doubles
+    _arc_logs: Doubles
+
+    def __init__(self, matrix: Any, logs: Any) -> None:
+        targets, sources = np.nonzero(matrix.T)
+        first = np.searchsorted(targets, np.arange(len(matrix) + 1)).astype(np.int64)
+        arcs = sources.astype(np.int64), matrix[sources, targets], logs[sources, targets]
+        transposed = matrix.T.copy()
+        peaks = logs.max(axis=1)
+        self._arrays = (matrix, logs, transposed, first, arcs, peaks)
+        self._peaks = doubles(peaks)
+        self._size = len(matrix)
+        self._is_sparse = 4 * len(sources) < matrix.size
+        self.work = 20 * len(matrix) + (4 * len(sources) if self._is_sparse else matrix.size)
+        self._matrix = doubles(matrix)
+        self._transposed = doubles(transposed)
+        self._logs = doubles(logs)
+        self._first = indexes(first)
+        self._sources = indexes(arcs[0])
+        self._arcs = doubles(arcs[1])
+        self._arc_logs = doubles(arcs[2])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trellis, self._arrays[:2]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def predict(self, prior: Doubles, belief: Doubles, at: Index) -> cython.void:
+        j: Index
+        arc: Index
+        total: Real
+        if not self._is_sparse:
+            _add_rows(prior, belief, at, self._matrix, self._size)
+        for j in range(self._size):
+            if self._is_sparse:
+                total = 0
+                for arc in range(self._first[j], self._first[j + 1]):
+                    total += larger(belief[at + self._sources[arc]], 0) * self._arcs[arc]
+                prior[j] = total
+            if _is_small(prior[j]):
+                total = -INFINITY
+                for arc in range(self._first[j], self._first[j + 1]):
+                    term: Real = _log_of(belief[at + self._sources[arc]]) + self._arc_logs[arc]
+                    total = log_sum(total, term)
+                prior[j] = _widened(total)
+
+    def advance(self, belief: Any) -> Any:
+        """The belief one step later."""
+        prior = np.empty(self._size)
+        self.predict(doubles(prior), doubles(belief), 0)
+        return prior
+
+    def forward(
+        self, ahead: Any, table: Any, rows: Any, beliefs: Any, priors: Any
+    ) -> tuple[int, float]:
+        """Filter. Gives how many observations were possible, and their log likelihood.
+
+        `ahead` is the belief before the first observation, and is used up. `beliefs` gets the
+        belief after each, or only the last if it has one dimension; `priors`, if any, that before.
+        """
+        size: Index = self._size
+        prior: Doubles = doubles(ahead)
+        emission: Doubles = doubles(table)
+        row: Indexes = indexes(rows)
+        belief: Doubles = doubles(beliefs)
+        stride: Index = size if beliefs.ndim == 2 else 0
+        keeps_priors: cython.bint = priors is not None
+        kept: Doubles = doubles(priors if keeps_priors else ahead)
+        likelihood: Real = 0
+        time: Index
+        j: Index
+        for time in range(len(rows)):
+            if time:
+                self.predict(prior, belief, (time - 1) * stride)
+            if keeps_priors:
+                for j in range(size):
+                    kept[time * size + j] = prior[j]
+            gain: Real = _observe(belief, time * stride, prior, emission, row[time] * size, size)
+            if gain == -INFINITY:
+                return time, gain
+            likelihood += gain
+        return len(rows), likelihood
+
+    @cython.cdivision(True)
+    def backward(self, beliefs: Any, priors: Any, moves: Any) -> None:
+        """Turn filtered beliefs into smoothed ones, given that the last is, and is plain.
+
+        Each state's smoothed mass is shared among its predecessors as they contributed to its
+        prior. `moves`, if any, gains the expected use of each arc, by target and then source.
+        """
+        size: Index = self._size
+        belief: Doubles = doubles(beliefs)
+        prior: Doubles = doubles(priors)
+        room = np.empty((3, size))
+        ratio: Doubles = doubles(room[0])
+        pulled: Doubles = doubles(room[1])
+        shared: Doubles = doubles(room[2])
+        counts_moves: cython.bint = moves is not None
+        used: Doubles = doubles(moves if counts_moves else room)
+        time: Index
+        i: Index
+        j: Index
+        arc: Index
+        for time in range(len(beliefs) - 2, -1, -1):
+            now: Index = time * size
+            for j in range(size):
+                ratio[j] = shared[j] = pulled[j] = 0
+            for j in range(size):
+                mass: Real = belief[now + size + j]
+                before: Real = prior[now + size + j]
+                if not _is_small(before):
+                    ratio[j] = mass / before
+                elif mass > 0:
+                    for arc in range(self._first[j], self._first[j + 1]):
+                        i = self._sources[arc]
+                        part: Real = _log_of(belief[now + i]) + self._arc_logs[arc]
+                        part = mass * exp(part - _log_of(before))
+                        shared[i] += part
+                        if counts_moves:
+                            used[j * size + i] += part
+            if self._is_sparse:
+                for j in range(size):
+                    for arc in range(self._first[j], self._first[j + 1]):
+                        i = self._sources[arc]
+                        part = ratio[j] * self._arcs[arc]
+                        pulled[i] += part
+                        if counts_moves:
+                            used[j * size + i] += part * larger(belief[now + i], 0)
+            else:
+                _add_rows(pulled, ratio, 0, self._transposed, size)
+                for j in range(size if counts_moves else 0):
+                    mass = ratio[j]
+                    for i in range(size):
+                        part = mass * self._transposed[j * size + i]
+                        used[j * size + i] += part * larger(belief[now + i], 0)
+            for i in range(size):
+                belief[now + i] = larger(belief[now + i], 0) * pulled[i] + shared[i]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def best_moves(
+        self, out: Doubles, score: Doubles, at: Index, chosen: Indexes, margin: Real
+    ) -> Real:
+        """The best score of a move into each state. Gives the margin for the next step.
+
+        Sources whose best move is within `margin` of the best of all go first. Of the others, only
+        those matter that could beat the worst result so far, and they are usually few.
+        """
+        size: Index = self._size
+        top: Real = -INFINITY
+        count: Index = 0
+        i: Index
+        for i in range(size):
+            top = larger(score[at + i] + self._peaks[i], top)
+            out[i] = -INFINITY
+        for i in range(size):
+            chosen[count] = i
+            count += score[at + i] + self._peaks[i] >= top - margin
+        _best_rows(out, score, at, self._logs, size, chosen, count)
+        worst: Real = top
+        for i in range(size):
+            worst = smaller(out[i], worst)
+        count = 0
+        for i in range(size):
+            reach: Real = score[at + i] + self._peaks[i]
+            chosen[count] = i
+            count += (reach < top - margin) & (reach > worst)
+        _best_rows(out, score, at, self._logs, size, chosen, count)
+        return 0.9 * margin + 0.07 * smaller(top - worst, 10)
+
+    def score(self, ahead: Any, table: Any, rows: Any, scores: Any) -> None:
+        """Viterbi's forward pass, all in logarithms. `ahead` is kept as the best scores so far."""
+        size: Index = self._size
+        prior: Doubles = doubles(ahead)
+        emission: Doubles = doubles(table)
+        row: Indexes = indexes(rows)
+        score: Doubles = doubles(scores)
+        room = np.empty(size + 1, np.int64)
+        chosen: Indexes = indexes(room)
+        margin: Real = 0
+        time: Index
+        j: Index
+        arc: Index
+        for time in range(len(rows)):
+            now: Index = time * size
+            seen: Index = row[time] * size
+            for j in range(size):
+                score[now + j] = prior[j] + emission[seen + j]
+            if not self._is_sparse:
+                margin = self.best_moves(prior, score, now, chosen, margin)
+                continue
+            for j in range(size):
+                best: Real = -INFINITY
+                for arc in range(self._first[j], self._first[j + 1]):
+                    best = larger(score[now + self._sources[arc]] + self._arc_logs[arc], best)
+                prior[j] = best
+
+    def trace(self, scores: Any, states: Any) -> None:
+        """Fill in the best path to the last of `states`."""
+        score: Doubles = doubles(scores)
+        state: Indexes = indexes(states)
+        time: Index
+        arc: Index
+        for time in range(len(states) - 2, -1, -1):
+            best: Real = -INFINITY
+            source: Index = 0
+            for arc in range(self._first[state[time + 1]], self._first[state[time + 1] + 1]):
+                value: Real = score[time * self._size + self._sources[arc]] + self._arc_logs[arc]
+                if value > best:
+                    best, source = value, self._sources[arc]
+            state[time] = source
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def log_sum(first: Real, second: Real) -> Real:
+    high: Real = larger(first, second)
+    low: Real = smaller(first, second)
+    return high + log(1 + exp(low - high)) if low > high - 40 else high
+
+
+@cython.cfunc
+@cython.cdivision(True)
+@cython.exceptval(check=False)
+def _observe(
+    belief: Doubles, at: Index, prior: Doubles, emission: Doubles, row: Index, size: Index
+) -> Real:
+    """Bayes' rule. Gives the log probability of the observation."""
+    j: Index
+    total: Real = 0
+    for j in range(size):
+        before: Real = prior[j]
+        fit: Real = emission[row + j]
+        if before >= 0 and fit >= 0:
+            belief[at + j] = before * fit
+            total += before * fit
+        else:
+            belief[at + j] = _log_of(before) + _log_of(fit)
+    if _is_small(total):
+        total = -INFINITY
+        for j in range(size):
+            total = log_sum(total, _log_of(belief[at + j]))
+        for j in range(size if total > -INFINITY else 0):
+            belief[at + j] = _widened(_log_of(belief[at + j]) - total)
+        return total
+    gain: Real = log(total)
+    scale: Real = 1 / total
+    for j in range(size):
+        share: Real = belief[at + j] * scale
+        if share < 1e-150 and share != 0:
+            share = _widened(_log_of(belief[at + j]) - gain)
+        belief[at + j] = share
+    return gain
+
+
+def walk(starts: Any, targets: Any, totals: Any, state: Index, uniforms: Any, states: Any) -> None:
+    """Walk on from a state, by a sparse matrix whose rows hold running totals."""
+    start: Indexes = indexes(starts)
+    target: Indexes = indexes(targets)
+    total: Doubles = doubles(totals)
+    uniform: Doubles = doubles(uniforms)
+    visited: Indexes = indexes(states)
+    time: Index
+    for time in range(len(states)):
+        state = target[drawn(total, start[state], start[state + 1], uniform[time])]
+        visited[time] = state
+
+
+def narrow(wide: Any) -> None:
+    """Make wide probabilities plain."""
+    cells: Doubles = doubles(wide)
+    count: Index = wide.size
+    cell: Index
+    for cell in range(count):
+        if cells[cell] < 0:
+            cells[cell] = exp(cells[cell]) if cells[cell] > -746 else 0
+
+
+def widen(logs: Any) -> float:
+    """Make rows of logarithms wide, each scaled to a greatest entry of 1. Gives the log scale."""
+    cells: Doubles = doubles(logs)
+    size: Index = logs.shape[1]
+    scale: Real = 0
+    row: Index
+    cell: Index
+    for row in range(len(logs)):
+        top: Real = -INFINITY
+        for cell in range(row * size, (row + 1) * size):
+            top = larger(cells[cell], top)
+        for cell in range(row * size, (row + 1) * size):
+            cells[cell] = _widened(cells[cell] - top) if top > -INFINITY else 0
+        scale += top
+    return scale

@@ -38,7 +38,8 @@ def _current(program: Program, action: str) -> Load:
 
 def _typed_clauses(program: Program) -> str:
     """The standard input, up to its end or to the clause `end_of_file`."""
-    stream, clauses = program.state(Streams).find_input("user_input"), []
+    stream = program.state(Streams).find_input("user_input")
+    clauses: list[str] = []
     while (text := take_clause(stream)).endswith("."):
         if text.splitlines()[-1].strip() == "end_of_file.":
             return "".join(clauses)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from logic.builtins.loader import Sources
@@ -48,21 +47,29 @@ def check(kb: "KnowledgeBase", files: Iterable[str]) -> list[Diagnostic]:
         for predicate in own:
             checker.read(predicate)
         checker.report_undefined()
-        first = cache(lambda predicate: set(first_calls(program, predicate)))
-        for predicate in own:
-            if _reaches_itself(predicate, first):
-                with suppress(BudgetExceeded):
-                    checker.report_loops(kb, predicate)
+        for predicate in _on_cycles(program, own):
+            with suppress(BudgetExceeded):
+                checker.report_loops(kb, predicate)
     return sorted(checker.found, key=lambda fault: (fault.file, fault.line))
 
 
-def _reaches_itself(predicate: Predicate, callees: Any) -> bool:
-    seen: set[Predicate] = set()
-    pending = [predicate]
-    while pending and predicate not in seen:
-        pending += (new := callees(pending.pop()) - seen)
-        seen |= new
-    return predicate in seen
+def _on_cycles(program: Program, predicates: list[Predicate]) -> list[Predicate]:
+    """Those from which a chain of first goals leads back, whatever becomes of the arguments."""
+    numbers = {predicate: number for number, predicate in enumerate(predicates)}
+    calls = {
+        (numbers[caller], numbers[callee])
+        for caller in predicates
+        for callee in first_calls(program, caller)
+        if callee in numbers
+    }
+    if not calls:
+        return []
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    graph = coo_array(([1] * len(calls), tuple(zip(*calls, strict=True))), (len(numbers),) * 2)
+    _, component = connected_components(graph, connection="strong")
+    return [predicates[n] for n in sorted({a for a, b in calls if component[a] == component[b]})]
 
 
 class _Checker(Diagnostics):
@@ -146,6 +153,7 @@ class _Checker(Diagnostics):
             scope, goal, extra = pending.pop()
             if type(goal) not in (str, Term):
                 continue
+            arguments: tuple[Any, ...]
             name, arguments = (goal, ()) if type(goal) is str else (goal.name, goal.args)
             written, key = (name, len(arguments)), (name, len(arguments) + extra)
             inner: list[tuple[Any, int]] = []
@@ -172,7 +180,7 @@ class _Checker(Diagnostics):
                 inner = [(goal, 0) for goal in arguments[:1]]
             else:
                 inner = list(_goal_arguments(callee, arguments))
-            pending += [(scope, *each) for each in reversed(inner)]
+            pending += [(scope, goal, added) for goal, added in reversed(inner)]
 
     def report_loops(self, kb: "KnowledgeBase", predicate: Predicate) -> None:
         program = self.program

@@ -9,6 +9,7 @@ from typing import Any
 from logic import Answer, Answers, BudgetExceeded, Halt, KnowledgeBase, PrologError, Term
 from logic.api.goals import read_goal
 from logic.api.strategies import DEFAULT_STRATEGY, STRATEGY_NAMES
+from logic.builtins.flags import Flags
 from logic.builtins.help import OVERVIEW
 from logic.explain import Aborted, Tracer
 from logic.explain.profiler import profiling
@@ -35,6 +36,7 @@ KEYS = """\
     ; space tab n    the next answer
     . enter          no more
     w, p             this answer in full, or shortened"""
+WRITING = "answer_write_options"  # the flag, of which the shell heeds max_depth
 NOT_CODE = ("LAYOUT", "LINE_COMMENT", "BLOCK_COMMENT")
 
 
@@ -47,8 +49,17 @@ class Session:
         self.kb, self.console = kb, console
         self.tracer: Tracer = kb.program.state(Tracer)
         self.strategy = DEFAULT_STRATEGY
-        self.depth = TOP_LEVEL_DEPTH
+        self.flags: Flags = kb.program.state(Flags)
         self.latest: str | None = None  # the goal for a command that is given none
+
+    @property
+    def depth(self) -> int:
+        options = self.flags[WRITING]
+        for option in options if type(options) is list else ():
+            match option:
+                case Term("max_depth", (int(depth),)):
+                    return max(depth, 0)
+        return 0
 
     def run(self) -> None:
         while (entry := self.console.read(self.prompt())) is not None:
@@ -62,7 +73,10 @@ class Session:
                 if not self.console.recover():
                     raise
                 self.console.note("% interrupted")
-            except (Misuse, PrologError, BudgetExceeded) as error:
+            except PrologError as error:
+                is_abort = error.term == "$aborted"
+                self.console.note(*(("% aborted",) if is_abort else (str(error), "error")))
+            except (Misuse, BudgetExceeded) as error:
                 self.console.note(str(error), "error")
             except Exception as error:
                 self.console.note(message_of(error), "error")
@@ -99,6 +113,8 @@ class Session:
         return self.latest
 
     def ask(self, goal: Any) -> Answers:
+        if self.tracer.is_debugging and self.strategy != DEFAULT_STRATEGY:
+            self.console.note("% the tracer follows dfs only; `logic query --trace` shows a search")
         return self.kb.query(goal, strategy=self.strategy, underscored=True)
 
     def converse(self, answers: Answers) -> None:
@@ -185,7 +201,10 @@ class Session:
     def do_depth(self, text: str) -> None:
         if not text.removesuffix(".").isdecimal():
             raise Misuse(":depth needs a whole number, or 0 to shorten nothing")
-        self.depth = int(text.removesuffix("."))
+        self.flags[WRITING] = [
+            Term("quoted", "true"),
+            Term("max_depth", int(text.removesuffix("."))),
+        ]
 
     def do_help(self, text: str) -> None:
         if text:

@@ -119,3 +119,13 @@ def test_a_profiled_loop_runs_in_constant_space():
     kb = KnowledgeBase(stack_limit=1 << 20)
     kb.load("count(0) :- !.\ncount(N) :- M is N - 1, count(M).")
     assert profile_of(kb, "count(100000)")["count/1"] == 100_001
+
+
+@pytest.mark.parametrize("watched", ["profile({})", "trace, {}, nodebug", "why({})"])
+def test_watching_leaves_the_answers_of_tables_as_they_are(kb, watched):
+    kb.load(""":- table reach/2.
+        reach(X, Y) :- reach(X, Z), arc(Z, Y).
+        reach(X, Y) :- arc(X, Y).
+        arc(1, 2). arc(2, 3). arc(3, 1). arc(3, 4).""")
+    keyed(kb, "c" * 10_000)
+    assert kb.once(watched.format("setof(Y, reach(1, Y), L)"))["L"] == [1, 2, 3, 4]

@@ -15,6 +15,8 @@ import pytest
         "numlist(1, 30, L).\nX = f(X).\n",
         "X =\n  [a, % a comment.\n   'b. c'].\n",
         "X = 1. Y = 2.\n",
+        "set_prolog_flag(answer_write_options, [max_depth(0), spacing(next_argument)]).\n"
+        "numlist(1, 30, L).\n",
         "assertz(q(1)).\nnonsense(.\nno_such_thing.\nq(X).\n",
         "[user].\nq(1).\nend_of_file.\n[user].\nq(2).\nend_of_file.\nq(X).\n",
     ],
@@ -77,6 +79,7 @@ def test_a_command_without_a_goal_takes_the_latest_query(logic):
         (":why", "needs a goal"),
         (":depth x", "whole number"),
         ("a :- b.", "[user]"),
+        ("abort.", "% aborted"),
         ("X is 1 / 0.", "division by zero"),
     ],
 )

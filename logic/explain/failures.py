@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from logic.builtins.listing import SourceNames
 from logic.engine.clauses import ClauseReference, clauses_of, decode, position_of, reference_to
 from logic.engine.linker import find_definition
 from logic.engine.program import Predicate, Program
@@ -16,7 +17,7 @@ from logic.explain.places import Place, clause_place, function_place
 from logic.explain.proofs import NEGATIONS, Proof, Reading, Solutions
 from logic.explain.views import FAILS, HOLDS, NEUTRAL, Explanation, written
 from logic.syntax.layout import portray_clause
-from logic.syntax.terms import Term
+from logic.syntax.terms import Term, Var
 
 DEPTH = 12
 MOST_CLAUSES = 20
@@ -91,7 +92,7 @@ class ClauseTried(Explanation):
     `children` has the goals that succeeded before those as well.
     """
 
-    def __init__(self, program: Program, reference: Any, outcome: str) -> None:
+    def __init__(self, program: Program, reference: Any, outcome: str, names: SourceNames) -> None:
         self.outcome = outcome
         self.clause: Any = None  # if it has been retracted
         self.source: Place | None = None
@@ -101,8 +102,10 @@ class ClauseTried(Explanation):
             *arguments, body = decode(program, reference.predicate, reference.address)
             head = goal_of(reference.predicate.name, arguments)
             self.clause = head if body == "true" else Term(":-", head, body)
-            self.source = clause_place(program, *position_of(program, reference.address))
-            self._text = _one_line(program, head if outcome == "no match" else self.clause)
+            position = position_of(program, reference.address)
+            self.source = clause_place(program, *position)
+            given = names.of(self.clause, reference.predicate.module, *position)
+            self._text = _one_line(program, head if outcome == "no match" else self.clause, given)
 
     @property
     def children(self) -> list[Explanation]:
@@ -121,8 +124,9 @@ class ClauseTried(Explanation):
         return {"clause": self._text, "outcome": self.outcome, "source": source}
 
 
-def _one_line(program: Program, clause: Any) -> str:
-    lines = portray_clause(clause, program.user.operators).rstrip().removesuffix(".")
+def _one_line(program: Program, clause: Any, names: dict[Var, str]) -> str:
+    lines = portray_clause(clause, program.user.operators, variable_names=names)
+    lines = lines.rstrip().removesuffix(".")
     return re.sub(
         r"(?<=\()   |\n *(?=\))", "", re.sub(r"\n *(;|->|\*->)? *(?=[^ )])", _joint, lines)
     )
@@ -139,7 +143,10 @@ class WhyNot(Explanation):
     `is_decided` is false if the budget was spent first: the goal may then have a proof after all.
     """
 
-    def __init__(self, program: Program, attempt: Attempt, spent: str | None = None) -> None:
+    def __init__(
+        self, program: Program, attempt: Attempt, names: SourceNames, spent: str | None = None
+    ) -> None:
+        self._names = names
         self.goal = attempt.goal
         self.is_decided = spent is None
         self._program, self._attempt = program, attempt
@@ -150,7 +157,7 @@ class WhyNot(Explanation):
     def of_query(program: Program, attempt: Attempt, spent: str | None = None) -> "WhyNot":
         """The one call that a query made, or else a node above all of them."""
         with program:
-            whole = WhyNot(program, attempt, spent)
+            whole = WhyNot(program, attempt, SourceNames(program), spent)
             match whole.children:
                 case [WhyNot() as only] if _key(only.goal) == _key(whole.goal):
                     only.reason = spent or only.reason
@@ -212,7 +219,7 @@ class WhyNot(Explanation):
             outcome = (
                 "running" if is_running else "stopped" if clause in attempt.clauses else untried
             )
-            tried = ClauseTried(program, clause, outcome)
+            tried = ClauseTried(program, clause, outcome, self._names)
             tried.children.extend(self._stops(clause))
             below.append(tried)
             if is_running:
@@ -227,14 +234,14 @@ class WhyNot(Explanation):
     def _stops(self, clause: Any) -> list[Explanation]:
         attempt, program = self._attempt, self._program
         if not self.is_decided and attempt.latest and clause is attempt.last:
-            return [WhyNot(program, attempt.latest, "still running")]
+            return [WhyNot(program, attempt.latest, self._names, "still running")]
         below: list[Explanation] = []
         for furthest in attempt.clauses.get(clause, {}).values():
             for proved, call in furthest.stops:
                 if furthest.count > len(proved):
                     below.append(Remark(f"… {furthest.count - len(proved):,} goals", NEUTRAL))
                 below += [Remark(written(g, program.user.operators), HOLDS) for g in proved]
-                below.append(WhyNot(program, call))
+                below.append(WhyNot(program, call, self._names))
             if furthest.times > len(furthest.stops):
                 rest = furthest.times - len(furthest.stops)
                 below.append(Remark(f"… and {rest:,} more that got as far", NEUTRAL))

@@ -49,3 +49,7 @@ def test_a_spent_budget_is_not_taken_for_no(kb):
     report = kb.why_not("loop", steps=5000)
     assert not report.is_decided
     assert json.loads(report.json())["holds"] is None
+
+
+def test_a_clause_is_shown_with_the_names_that_it_was_written_with(kb):
+    assert "path(X, Y) :- e(X, Z), path(Z, Y)  % <text>:4" in str(kb.why_not("path(c, a)"))

@@ -153,8 +153,8 @@ class _Checker(Diagnostics):
             scope, goal, extra = pending.pop()
             if type(goal) not in (str, Term):
                 continue
-            arguments: tuple[Any, ...]
-            name, arguments = (goal, ()) if type(goal) is str else (goal.name, goal.args)
+            name: str = goal if type(goal) is str else goal.name
+            arguments: list[Any] = [] if type(goal) is str else list(goal.args)
             written, key = (name, len(arguments)), (name, len(arguments) + extra)
             inner: list[tuple[Any, int]] = []
             if written == (":", 2):
@@ -199,7 +199,7 @@ class _Checker(Diagnostics):
                 self.found.append(Diagnostic("warning", text, *place, 1))
 
 
-def _goal_arguments(callee: Predicate, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, int]]:
+def _goal_arguments(callee: Predicate, arguments: list[Any]) -> Iterator[tuple[Any, int]]:
     """Those that a meta-predicate calls, each with the number of arguments that it adds."""
     for specifier, argument in zip(callee.meta or (), arguments, strict=False):
         if type(specifier) is int:

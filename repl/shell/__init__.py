@@ -9,6 +9,8 @@ from repl.shell.session import Session
 
 def run_shell(kb: KnowledgeBase, quiet: bool = False) -> None:
     """Answer queries until the input ends. `halt/0` leaves by `Halt`."""
+    if sys.stdin is None:  # it was closed
+        return
     console = Console(kb)
     if sys.stdin.isatty() and sys.stdout.isatty():
         from repl.shell.terminal import Terminal

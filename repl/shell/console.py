@@ -15,7 +15,7 @@ MOST_ANSWERS = 1000  # of one query, where nobody is there to say stop
 def next_entry(stream: Stream) -> str | None:
     """A query through its full stop, or a command through its line end. None at the end."""
     # A `;` between queries was meant to ask for an answer that has been given anyway.
-    while (first := stream.peek(1)).isspace() or first in ("%", ";"):
+    while (first := stream.peek(1)).isspace() or first in ("%", ";", "\ufeff"):
         stream.read_through("\n") if first == "%" else stream.read(1)
     if not first:
         return None

@@ -15,6 +15,7 @@ from prompt_toolkit.input.typeahead import clear_typeahead, get_typeahead, store
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.shortcuts import CompleteStyle, print_formatted_text
+from prompt_toolkit.utils import is_dumb_terminal
 
 from logic import KnowledgeBase
 from logic.builtins.streams import Stream, StringInput
@@ -99,7 +100,7 @@ class Terminal(Console):
         return True
 
     def write(self, text: str, role: str = "") -> None:
-        if not role or len(text) > LONGEST_COLOURED:
+        if not role or is_dumb_terminal() or len(text) > LONGEST_COLOURED:
             super().write(text)
         elif role == "tree":
             parts = re.split(r"(✓|✗|  % .*)", text)
@@ -108,7 +109,7 @@ class Terminal(Console):
             self._print(coloured(text) if role == "code" else [(STYLES[role], text)], self.output)
 
     def note(self, text: str, role: str = "") -> None:
-        if role and self.errors.is_tty():
+        if role and self.errors.is_tty() and not is_dumb_terminal():
             self.start_line()
             self._print([(STYLES[role], f"{text}\n")], self.errors)
         else:

@@ -41,6 +41,7 @@ def test_answers_read_as_in_swi_prolog(logic, queries):
         (":depth 0\nnumlist(1, 12, L).\n", "\nL = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].\n\n"),
         (":table member(X-Y, [1-a, 22-b])\n", "X   Y\n1   a\n22  b\n\n"),
         (":table member(X, [1, _]), dif(X, 2)\n", "X  only if\n1\nX  dif(X, 2)\n\n"),
+        ("\ufeffX = 1.\r\n:table Y = 2\r\n", "X = 1.\n\nY\n2\n\n"),
         ("/* nothing */", "\n"),
     ],
 )

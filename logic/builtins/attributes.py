@@ -3,6 +3,10 @@
 The cell after an attributed variable holds its chain `att(Module, Value, More)`. A chain is never
 changed in place, since a variable may live in one of its cells: the links before the one that
 changes are built anew.
+
+Compiled code that keeps its state in an attribute seals it. A seal has the shape of a float whose
+first half points to the state. So the collector and images follow it, while Prolog can neither
+look inside nor forge one, and no `setarg/3` can hand that code a broken record.
 """
 
 from typing import Any, Final
@@ -14,9 +18,11 @@ from logic.engine.cells import (
     ATTRIBUTE,
     ATTRIBUTED,
     CONS,
+    FLOAT,
     NIL,
     NO_CELL,
     REFERENCE,
+    STRUCTURE,
     TRUE,
     Cell,
     argument,
@@ -25,6 +31,7 @@ from logic.engine.cells import (
     has_functor,
     is_variable,
     pointer,
+    small,
     tag,
     target,
 )
@@ -35,11 +42,35 @@ from logic.engine.heap import begin_walk, bind
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.walks import next_variable
-from logic.engine.words import Buffer, Word
+from logic.engine.words import Buffer, Word, Words
 
 OWNER: Final = 0
 VALUE: Final = 1
 MORE: Final = 2
+
+
+@cython.cfunc
+@cython.inline
+def write_seal(words: Words, index: Word, structure: Word, purpose: Word) -> Cell:
+    """Seal the structure at a heap index, in the two cells at `index`."""
+    words[index] = pointer(structure, STRUCTURE)
+    words[index + 1] = small(purpose)
+    return pointer(index, FLOAT)
+
+
+@cython.cfunc
+@cython.inline
+def is_seal(words: Words, cell: Cell) -> cython.bint:
+    return tag(cell) == FLOAT and tag(words[target(cell)]) == STRUCTURE
+
+
+@cython.cfunc
+@cython.inline
+def unseal(words: Words, cell: Cell, purpose: Word) -> Word:
+    """The heap index of what was sealed for this purpose, or 0 for any other term."""
+    if is_seal(words, cell) and words[target(cell) + 1] == small(purpose):
+        return target(words[target(cell)])
+    return 0
 
 
 @cython.final
@@ -147,6 +178,20 @@ def _replace(machine: Machine, variable: Cell, owner: Cell, value: Cell) -> Word
     return _set_chain(machine, variable, chain)
 
 
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def set_attribute(machine: Machine, variable: Cell, owner: Cell, value: Cell) -> Word:
+    return _replace(machine, variable, owner, value)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def attribute_of(machine: Machine, variable: Cell, owner: Cell) -> Cell:
+    """A variable's attribute for a module, or NO_CELL."""
+    link: Cell = _find(machine, variable, owner)
+    return NO_CELL if link == NIL else argument(machine.words, link, VALUE)
+
+
 @builtin("put_attr", MACHINE, CELL, CELL, CELL)
 def put_attr(machine: Machine, variable: Cell, owner: Cell, value: Cell) -> None:
     """Sets Variable's attribute for Module, whose attr_unify_hook/2 runs when it is bound."""
@@ -203,12 +248,28 @@ def term_attvars(machine: Machine, term: Cell) -> Cell:
             if tag(variable) == ATTRIBUTED:
                 found.push(variable)
                 machine.words[target(variable)] = NIL  # hides it from the rest of the walk
-                machine.work.push(machine.words[target(variable) + 1])
+                _push_attributes(machine, variable)
             variable = next_variable(machine)
     finally:
         for i in range(found.size):
             machine.words[target(found.words[i])] = found.words[i]
     return machine.new_list(found, NIL)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _push_attributes(machine: Machine, variable: Cell) -> Word:
+    """Have the walk go through a variable's attributes, sealed or not."""
+    link: Cell = _chain(machine, variable)
+    machine.work.push(link)
+    steps: Word = 0
+    while has_functor(machine.words, link, ATTRIBUTE) and steps < machine.top:
+        value: Cell = argument(machine.words, link, VALUE)
+        if is_seal(machine.words, value):
+            machine.work.push(machine.words[target(value)])
+        link = argument(machine.words, link, MORE)
+        steps += 1
+    return 0
 
 
 @builtin("unifiable", MACHINE, CELL, CELL, OUT_CELL)

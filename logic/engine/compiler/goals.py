@@ -169,6 +169,11 @@ class Body:
     def expand(self, name: str, args: tuple[Any, ...], module: Module) -> list[Any]:
         """A goal, or the control constructs that it is short for."""
         key = (name, len(args))
+        if key in UNFOLDED and not self.is_traced:
+            home, unfold = UNFOLDED[key]
+            found = module.visible(functor(self.program.symbols.atom(name), len(args)))
+            if found is not None and found.module.name == home and found.file.is_library:
+                return self.sequence(unfold(*args), self.program.system)
         if key not in EXPANDED or not self.is_standard(name, len(args), module):
             return [self.goal(name, args, module)]
         if name == "true":
@@ -226,6 +231,8 @@ class Body:
         return found is None or found.module.is_system
 
 
+# A library's predicates that compile to other goals: its module, and what gives those goals.
+UNFOLDED: dict[tuple[str, int], Any] = {}
 EXPANDED = {
     *(("true", 0), ("\\+", 1), ("not", 1), ("once", 1), ("ignore", 1)),
     *(("forall", 2), ("\\=", 2), ("findall", 3), ("findall", 4)),

@@ -30,6 +30,7 @@ from logic.engine.cells import (
     numbered,
     pointer,
     small,
+    small_value,
     tag,
     target,
 )
@@ -99,7 +100,7 @@ class Variant:
                 run.push(words[target(cell)])
             elif tag(cell) == FLOAT:
                 run.push(FLOAT)
-                run.push(words[target(cell)])
+                run.push(small(small_value(words[target(cell)])))  # a seal keeps no pointer
                 run.push(words[target(cell) + 1])
             else:
                 run.push(cell)

@@ -1,0 +1,1 @@
+"""The finite-domain solver behind `library(clpfd)` and `logic.csp`. See `state` first."""

@@ -14,6 +14,8 @@ SUBCOMMANDS = {
     "why": "print the proof of a goal, or why there is none",
     "datalog": "derive a relation bottom-up, and print it as CSV",
     "check": "report a program's faults without running it",
+    "prob": "print the probabilities in a ProbLog program, a Bayes net or a Markov model",
+    "mdp": "solve a Markov decision process, or learn in one",
     "test": "run plunit tests",
     "compare": "run a goal under each search strategy",
 }

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from logic.datalog.rules import Name, NotDatalog, Rules, atoms
+from logic.graphs import strong_components
 
 
 def strata(rules: Rules, goal: Name) -> list[list[Name]]:
@@ -11,7 +12,7 @@ def strata(rules: Rules, goal: Name) -> list[list[Name]]:
 
     Raises `NotDatalog` if one depends on its own negation or aggregate.
     """
-    found = list(_components(rules, goal))
+    found = strong_components([goal], lambda name: _read_by(rules, name))
     for stratum in found:
         members = set(stratum)
         for rule in (rule for name in stratum for rule in rules[name]):
@@ -28,32 +29,6 @@ def strata(rules: Rules, goal: Name) -> list[list[Name]]:
 def _read_by(rules: Rules, name: Name) -> Iterator[Name]:
     used = (atom.relation for rule in rules[name] for atom, _ in atoms(rule.body))
     return (relation for relation in used if relation in rules)
-
-
-def _components(rules: Rules, root: Name) -> Iterator[list[Name]]:
-    """Gabow's path-based algorithm. `heights` has each unfinished relation's place in `open_`."""
-    open_ = [root]
-    heights: dict[Name, int | None] = {root: 0}
-    boundaries = [0]
-    path = [(0, _read_by(rules, root))]
-    while path:
-        height, successors = path[-1]
-        name = next(successors, None)
-        if name is None:
-            path.pop()
-            if boundaries[-1] == height:
-                component = open_[boundaries.pop() :]
-                del open_[height:]
-                heights.update(dict.fromkeys(component))
-                yield component
-        elif name not in heights:
-            heights[name] = len(open_)
-            boundaries.append(len(open_))
-            path.append((len(open_), _read_by(rules, name)))
-            open_.append(name)
-        elif (reached := heights[name]) is not None:
-            while boundaries[-1] > reached:
-                boundaries.pop()
 
 
 def _path(rules: Rules, start: Name, end: Name) -> list[Name]:

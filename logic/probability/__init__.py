@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from logic.probability.chains import MarkovChain as MarkovChain
+    from logic.probability.checks import memory_limit as memory_limit
     from logic.probability.emissions import Gaussian as Gaussian
     from logic.probability.errors import ImpossibleEvidence as ImpossibleEvidence
     from logic.probability.errors import NotConverged as NotConverged
@@ -16,17 +17,26 @@ if TYPE_CHECKING:
     from logic.probability.facts import add_results as add_results
     from logic.probability.hmm import HMM as HMM
     from logic.probability.hmm import Tracker as Tracker
+    from logic.probability.joint import Joint as Joint
+    from logic.probability.network import BayesNet as BayesNet
     from logic.probability.pace import time_limit as time_limit
+    from logic.probability.programs import ProbabilisticProgram as ProbabilisticProgram
+    from logic.probability.ranking import pagerank as pagerank
     from logic.probability.warping import Warping as Warping
     from logic.probability.warping import dtw as dtw
 
 _HOMES = {
     "chains": ["MarkovChain"],
+    "checks": ["memory_limit"],
     "emissions": ["Gaussian"],
     "errors": ["ImpossibleEvidence", "NotConverged", "ProbabilityError", "TooLarge"],
     "facts": ["add_results"],
     "hmm": ["HMM", "Tracker"],
+    "joint": ["Joint"],
+    "network": ["BayesNet"],
     "pace": ["time_limit"],
+    "programs": ["ProbabilisticProgram"],
+    "ranking": ["pagerank"],
     "warping": ["Warping", "dtw"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)

@@ -57,7 +57,7 @@ class Names:
 
     @cached_property
     def _spellings(self) -> dict[str, int]:
-        spellings = {str(name): number for number, name in enumerate(self.items)}
+        spellings = {_spelling(name): number for number, name in enumerate(self.items)}
         return spellings if len(spellings) == len(self.items) else {}
 
     def number(self, name: Any) -> int:
@@ -65,8 +65,8 @@ class Names:
         try:
             return self.numbers[name]
         except (KeyError, TypeError):
-            if str(name) in self._spellings:
-                return self._spellings[str(name)]
+            if (text := _spelling(name)) in self._spellings:
+                return self._spellings[text]
         from difflib import get_close_matches
 
         folded = {text.lower(): text for text in self._spellings}
@@ -100,6 +100,13 @@ class Names:
 
     def distribution(self, values: Any, what: str) -> Floats:
         return distributions(self.spread(values, what), lambda _: what)
+
+
+def _spelling(name: Any) -> str:
+    """A name as Prolog would write it, less any space after a comma."""
+    if isinstance(name, tuple):
+        return f"[{','.join(map(_spelling, name))}]"
+    return str(name).lower() if isinstance(name, bool | np.bool_) else str(name).replace(", ", ",")
 
 
 def plain_list(values: Iterable[Any]) -> list[Any]:

@@ -25,6 +25,17 @@ class ImpossibleEvidence(ProbabilityError):
         return f"impossible evidence: {self.message or ', '.join(parts) + ' has probability 0'}"
 
 
+class CyclicNet(ProbabilityError):
+    """The arcs of a Bayes net form a `cycle`, which lists its first variable again at the end."""
+
+    def __init__(self, cycle: list[Any]) -> None:
+        super().__init__(cycle)
+        self.cycle = cycle
+
+    def __str__(self) -> str:
+        return f"the net has a cycle: {' -> '.join(map(str, self.cycle)):.500}"
+
+
 class TooLarge(ProbabilityError):
     """The exact answer needs more memory than is allowed."""
 

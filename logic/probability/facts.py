@@ -1,6 +1,7 @@
 """Reading a model's facts and rules from a knowledge base, and putting results back."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from logic.api.errors import explained
@@ -10,6 +11,7 @@ from logic.engine.errors import PrologError
 from logic.engine.program import Module, Program
 from logic.engine.query import Budget, solve_once
 from logic.probability.errors import ProbabilityError
+from logic.probability.pace import narrowed
 from logic.syntax.terms import Term, Var, variable_counts
 from logic.syntax.writer import write_term
 
@@ -87,7 +89,7 @@ class Facts:
     def of(cls, source: "KnowledgeBase | Facts") -> "Facts":
         if isinstance(source, Facts):
             return source
-        return cls(source.program, source.program.user, source.budget(None, None))
+        return cls(source.program, source.program.user, narrowed(source.budget(None, None)))
 
     def once(self, template: Any, goal: Any) -> Any:
         """The template's instance for the goal's first answer, or None."""
@@ -130,6 +132,16 @@ class Facts:
         if not 0 <= value < float("inf"):
             raise self.fault(fact, f"{fact}: {value:g} is not a probability")
         return value
+
+    @contextmanager
+    def blaming(self, head: Term) -> Iterator[None]:
+        """Give the place of a fact to an error inside."""
+        try:
+            yield
+        except ProbabilityError as fault:
+            if type(fault) is not ProbabilityError:
+                raise
+            raise self.fault(head, fault) from None
 
     def fault(self, head: Term, cause: object) -> ProbabilityError:
         """An error at the first clause that could give this head."""

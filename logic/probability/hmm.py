@@ -167,9 +167,12 @@ class HMM:
         tracker.time = len(readings)
         return tracker.predict(steps)
 
-    def tracker(self) -> "Tracker":
-        """A filter that takes one observation at a time."""
-        return Tracker(self)
+    def tracker(self, belief: Any = None) -> "Tracker":
+        """A filter that takes one observation at a time. `belief` is that after an earlier one."""
+        tracker = Tracker(self)
+        if belief is not None:
+            tracker._wide, tracker.time = self._names.distribution(belief, "the belief"), 1
+        return tracker
 
     def _smooth(self, readings: Any, beliefs: Floats, moves: Floats | None = None) -> float:
         priors = np.empty_like(beliefs)

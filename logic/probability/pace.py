@@ -35,6 +35,14 @@ def time_limit(timeout: float | None) -> Iterator[None]:
         yield
 
 
+def narrowed(budget: Budget) -> Budget:
+    """A budget of one's own, held to the running ones."""
+    for outer in _budgets.get():
+        if outer is not budget:
+            budget.narrow(outer)
+    return budget
+
+
 def check_time() -> None:
     for budget in _budgets.get():
         budget.check()

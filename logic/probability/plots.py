@@ -38,7 +38,7 @@ def finished(figure: Figure, path: Target) -> Figure:
     return figure
 
 
-def plot_beliefs(beliefs: Floats, states: Sequence[Any], path: Target) -> Figure:
+def plot_beliefs(beliefs: Any, states: Sequence[Any], path: Target) -> Figure:
     """A line for each of a few states, or a row of shades for each of many."""
     beliefs = floats(beliefs, "the beliefs", 2)
     if beliefs.shape[1] != len(states) or not len(beliefs):

@@ -1,4 +1,4 @@
-"""The inner loop of Gibbs sampling.
+"""The inner loops of sampling from a Bayes net.
 
 Callers pass contiguous arrays of float64 or int64, of the sizes that the docstrings imply.
 """
@@ -109,3 +109,21 @@ class Sweeper:
             for n in range(count):
                 self.resample(variables[n], uniform[sweep * count + n])
                 rows[sweep * width + variables[n]] = self._state[variables[n]]
+
+
+def draw_states(totals: Any, rows: Any, uniforms: Any, states: Any) -> None:
+    """Draw a state from each given row of a table of running totals."""
+    total: Doubles = doubles(totals)
+    row: Indexes = indexes(rows)
+    uniform: Doubles = doubles(uniforms)
+    state: Indexes = indexes(states)
+    size: Index = totals.shape[-1]
+    n: Index
+    cell: Index
+    for n in range(len(states)):
+        start: Index = row[n] * size
+        point: cython.double = uniform[n] * total[start + size - 1]
+        passed: Index = 0
+        for cell in range(start, start + size - 1):
+            passed += total[cell] <= point
+        state[n] = passed

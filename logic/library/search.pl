@@ -12,6 +12,10 @@
           ]).
 
 :- '$load_builtins'(search).
+:- use_module(library(support/options), [report/2]).
+:- use_module(library(search/handles)).
+:- reexport(library(search/games)).
+:- reexport(library(search/local)).
 
 :- meta_predicate
     solve(0, :), solve(0, :, +), search(:, 3, +, 1, -, -), search(:, 3, +, 1, -, -, +),
@@ -136,26 +140,6 @@ setting(Names, Option, Given, Settings) :-
 option_type(mode, oneof([graph, acyclic, tree])).
 option_type(trace, boolean).
 option_type(tree, atom).
-
-report(Output, Options) :-
-    functor(Output, Name, 1),
-    functor(Option, Name, 1),
-    (   memberchk(Option, Options)
-    ->  Option = Output
-    ;   true
-    ).
-
-% The search works in slices, between which this query's budgets and strategy have their say.
-result(Open, Result) :-
-    setup_call_cleanup(call(Open, Search), next_result(Search, Result), '$close_search'(Search)).
-
-next_result(Search, Result) :-
-    repeat,
-    '$next_result'(Search, Next),
-    (   Next == end
-    ->  !, fail
-    ;   Result = Next
-    ).
 
 %! max_estimate(:Estimates, +State, -Amount) is det.
 %  Amount is the largest that a list of estimates gives.

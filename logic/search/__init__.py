@@ -1,4 +1,4 @@
-"""Search over state spaces, on frontiers that also order proofs."""
+"""Search over state spaces, on frontiers that also order proofs; games; and local search."""
 
 from logic.search.estimates import Landmarks, PatternDatabase, check_estimate, maximum
 from logic.search.frontiers import (
@@ -12,6 +12,7 @@ from logic.search.frontiers import (
     Node,
     UniformCost,
 )
+from logic.search.games import Decision, Game, best_move
 from logic.search.graphs import (
     NegativeCycle,
     all_distances,
@@ -21,6 +22,7 @@ from logic.search.graphs import (
     spanning_tree,
 )
 from logic.search.grids import Grid, MapError, read_scenarios
+from logic.search.local import Landscape, LocalResult, local_search
 from logic.search.observers import SearchTree, Trace
 from logic.search.problem import Path, Problem, effective_branching_factor
 from logic.search.protocol import Event, Frontier, Statistics
@@ -38,12 +40,16 @@ __all__ = [
     "BestFirst",
     "BreadthFirst",
     "Cut",
+    "Decision",
     "DepthFirst",
     "Event",
     "Frontier",
+    "Game",
     "Greedy",
     "Grid",
     "Landmarks",
+    "Landscape",
+    "LocalResult",
     "MapError",
     "NegativeCost",
     "NegativeCycle",
@@ -60,9 +66,11 @@ __all__ = [
     "UniformCost",
     "all_distances",
     "bellman_ford",
+    "best_move",
     "check_estimate",
     "distances",
     "effective_branching_factor",
+    "local_search",
     "maximum",
     "reachable",
     "read_scenarios",

@@ -1,7 +1,5 @@
 """The builtins under `library(search)`. A search is an opaque object to Prolog."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,6 @@ from logic.builtins.variables import temporary_values
 from logic.engine.cells import PAIR
 from logic.engine.convert import to_cell
 from logic.engine.errors import (
-    PrologError,
     permission_error,
 )
 from logic.engine.foreign import (
@@ -20,25 +17,22 @@ from logic.engine.foreign import (
     ITEMS,
     MACHINE,
     OUT,
-    OUT_CELL,
     TERM,
     builtin,
-    with_context,
 )
 from logic.engine.images import Image
 from logic.engine.machine import Machine
 from logic.engine.services import ANSWERED, FINISHED
-from logic.extras import MissingExtra
-from logic.search import table_predicates  # noqa: F401
+from logic.search import game_predicates, local_predicates, table_predicates  # noqa: F401
 from logic.search.arguments import (
     SETTINGS,
     STATE,
     as_prolog_errors,
-    explained,
     instance_of,
     terms_of,
 )
 from logic.search.estimates import PatternDatabase, check_estimate
+from logic.search.handles import Handle, checking_settings
 from logic.search.observers import Watcher
 from logic.search.problem import Problem
 from logic.search.proofs import ProofSearch
@@ -47,14 +41,6 @@ from logic.search.settings import ProofStrategy
 from logic.search.states import Caller, State
 from logic.search.strategies import Search
 from logic.syntax.terms import Term
-
-
-@contextmanager
-def _checking_settings() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, MissingExtra) as fault:
-        raise explained(Term("domain_error", "search_setting", str(fault)), fault) from None
 
 
 def _watcher(machine: Machine, settings: dict[str, Any]) -> Watcher | None:
@@ -71,53 +57,6 @@ def _statistics(work: Statistics) -> list[Term]:
     return [Term(name, value) for name, value in values.items()]
 
 
-class Handle:
-    """An open search. `advance(machine)` gives a cell to unify, None to be asked again, or `...`
-    at the end. It is closed by the cleanup handler of the predicate that opened it."""
-
-    def __init__(
-        self,
-        predicate: tuple[str, int],
-        advance: Callable[[Machine], Any],
-        close: Callable[[], None],
-        watcher: Watcher | None,
-    ) -> None:
-        self.advance, self.close, self.watcher = advance, close, watcher
-        self.predicate, self.is_open = predicate, True
-
-
-HANDLE = instance_of("search", Handle)
-
-
-@builtin("$next_result", MACHINE, HANDLE, OUT_CELL)
-def next_result(machine: Machine, handle: Handle) -> Any:
-    """Result is the search's next, or `end`. Fails if the search needs more time."""
-    if not handle.is_open:
-        raise permission_error("resume", "search", handle)
-    handle.is_open = False
-    try:
-        with as_prolog_errors():
-            result = handle.advance(machine)
-    except PrologError as raised:
-        raise with_context(raised, *handle.predicate) from None
-    finally:
-        handle.is_open = True
-    return machine.symbols.atom("end") if result is ... else result
-
-
-@builtin("$close_search", HANDLE)
-def close_search(handle: Handle) -> None:
-    """Frees a search, and saves its picture."""
-    if handle.is_open:
-        handle.is_open = False
-        handle.close()
-        try:
-            if handle.watcher is not None:
-                handle.watcher.finish()
-        except OSError as fault:
-            raise permission_error("open", "source_sink", str(fault.filename)) from None
-
-
 @builtin("$open_proofs", MACHINE, CELL, ATOM, CELL, TERM, SETTINGS, OUT)
 def open_proofs(
     machine: Machine, template: int, name: str, goal: int, order: Any, settings: dict[str, Any]
@@ -127,7 +66,7 @@ def open_proofs(
     module = program.module(name)
     answer = machine.new_pair(PAIR, template, temporary_values(machine))
     query = Image(program.store, machine, machine.new_pair(PAIR, answer, goal))
-    with _checking_settings():
+    with checking_settings():
         watcher = _watcher(machine, settings)
         strategy = ProofStrategy(order, observer=watcher, **settings)
         search = ProofSearch(program, module, query, budget, strategy, [])
@@ -175,7 +114,7 @@ def open_paths(machine: Machine, strategy: str, start: State, settings: dict[str
     """Each result is Path-(Cost-Statistics) for a solution of the problem in the Settings."""
     caller = Caller(machine)
     try:
-        with _checking_settings():
+        with checking_settings():
             problem, watcher = (
                 _problem(machine, caller, start, settings),
                 _watcher(machine, settings),

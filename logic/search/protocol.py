@@ -71,10 +71,26 @@ def now() -> float:
 
 def check_option(name: str, value: Any) -> None:
     """Refuse a value that cannot be a strategy's `depth`, `width`, `nodes`, `weight` or `bound`."""
-    is_count = name not in ("weight", "bound")
-    least = 1 if name in ("width", "nodes") else 0
-    wanted = f"{name} must be a {'whole ' * is_count}number, {least} or more, not {value!r}"
-    if not isinstance(value, Integral if is_count else Real):
+    kind = Real if name in ("weight", "bound") else Integral
+    _check_setting(name, value, kind, 1 if name in ("width", "nodes") else 0)
+
+
+def check_count(name: str, value: Any, least: int) -> None:
+    """Refuse a setting that is neither None nor a whole number from `least` up."""
+    if value is not None:
+        _check_setting(name, value, Integral, least)
+
+
+def check_amount(name: str, value: Any) -> None:
+    """Refuse a setting that is neither None nor a number from 0 up."""
+    if value is not None:
+        _check_setting(name, value, Real, 0)
+
+
+def _check_setting(name: str, value: Any, kind: type, least: int) -> None:
+    whole = "whole " * (kind is Integral)
+    wanted = f"{name} must be a {whole}number, {least} or more, not {value!r}"
+    if not isinstance(value, kind):
         raise TypeError(wanted)
     if not cast(float, value) >= least:
         raise ValueError(wanted)

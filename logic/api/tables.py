@@ -8,7 +8,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -51,6 +51,7 @@ class Table:
 
     columns: list[list[Any]]
     names: list[str] | None = None  # the header, if there was one
+    places: list[int] | None = None  # where the columns stood, if they were picked
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -73,16 +74,12 @@ def read_table(
     `columns` picks columns by their names in the header, in any letter case. `header` says whether
     the first row names the columns. `decimal` is the decimal mark, "." or ",".
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"the decimal mark is '.' or ',', not {decimal!r}")
-    if columns is not None and header is False:
-        raise ValueError("columns are picked by name, which needs a header")
     try:
         with open(path, encoding=encoding, newline="") as file:
             text = file.read()
         if "\0" in text:
             raise TableError("this is not a text file; save it as CSV UTF-8")
-        return _parse(text, columns, header if columns is None else True, separator, decimal)
+        return parse_table(text, columns, header, separator, decimal)
     except UnicodeDecodeError as fault:
         line = fault.object.count(b"\n", 0, fault.start) + 1
         cause = f"line {line} is not {fault.encoding.upper()} text; save the file as CSV UTF-8"
@@ -91,20 +88,31 @@ def read_table(
         raise TableError(f"{fspath(path)}: {fault}") from None
 
 
-def _parse(
+def parse_table(
     text: str,
-    wanted: Sequence[str] | None,
-    header: bool | None,
-    separator: str | None,
-    decimal: str | None,
+    columns: Sequence[str] | None = None,
+    header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    rest: Callable[[str, int], list[list[str]]] | None = None,
 ) -> Table:
+    """As `read_table`. If the text is only the start of a file, `rest(separator, width)` gives
+    further texts for each column, which are judged with the others and follow them."""
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"the decimal mark is '.' or ',', not {decimal!r}")
+    if columns is not None and header is False:
+        raise ValueError("columns are picked by name, which needs a header")
+    wanted, header = columns, header if columns is None else True
     if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
         text, separator = text[hint.end() :], separator or hint[1]
     separator = separator or _separator(text[:SURVEYED_CHARACTERS])
     cells = _cells(text, separator, header)
     if not cells:
         return Table([[] for _ in wanted or ()], None if wanted is None else list(wanted))
-    is_guessed = header is None
+    if rest is not None:
+        width = len(_survey(text, separator)[-1])
+        cells = [first + more for first, more in zip(cells, rest(separator, width), strict=True)]
+    is_guessed, places = header is None, None
     if header is None:
         header = is_header(cells)
     if header is None:
@@ -116,7 +124,7 @@ def _parse(
     if names is not None and wanted is not None:
         places = [_place(names, name) for name in wanted]
         names, cells = [names[place] for place in places], [cells[place] for place in places]
-    table = Table(_values(cells, separator, decimal), names)
+    table = Table(_values(cells, separator, decimal), names, places)
     if is_guessed:
         _check_for_other_rows(table)
     return table

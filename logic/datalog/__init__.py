@@ -4,7 +4,7 @@ A goal's clauses are read (`database`) and turned into rules (`translation`), wh
 what the goal needs (`magic`) and put in order (`strata`). Then each stratum is run to its fixed
 point (`evaluation`), its rules planned (`planner`) as chains of steps (`joins`) over sets of rows
 (`storage`) of coded constants (`values`). Those last three are compiled, and so is
-`scanning`, which reads large CSV files. `derivations` turns a run into a proof.
+`delimited`, which reads and writes CSV. `derivations` turns a run into a proof.
 """
 
 from logic.datalog.evaluation import Round

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from logic.builtins.listing import SourceNames
 from logic.builtins.loader import Sources
 from logic.builtins.messages import describe
+from logic.builtins.tabling import modes_of
 from logic.datalog.rules import (
     Atom,
     Name,
@@ -21,7 +22,8 @@ from logic.datalog.rules import (
 from logic.datalog.storage import Memory, Rows
 from logic.datalog.translation import Translation
 from logic.datalog.values import Values, last_change, read_facts
-from logic.engine.clauses import decode, position_of
+from logic.engine.clauses import clauses_of, decode, position_of
+from logic.engine.compiler import single_sided
 from logic.engine.convert import forget_variables, to_cell, to_term
 from logic.engine.errors import PrologError, existence_error, indicator
 from logic.engine.linker import find_definition
@@ -86,6 +88,8 @@ class Database:
             if name in problem.rules or name in problem.facts:
                 continue
             predicate = self.predicate(name)
+            if predicate is not None:
+                self.check_declarations(name, predicate)
             stored = self.read(predicate) if predicate is not None else None
             parts = {"facts": stored.facts if stored else None, "table": self.tables.get(name)}
             given = {name._replace(role=r): rows for r, rows in parts.items() if rows and rows.size}
@@ -101,11 +105,24 @@ class Database:
             problem.rules[name] = copies + rules
         return problem
 
-    def rules(self, name: Name, clause: Clause) -> list[Rule]:
-        number, line = clause.position
+    def check_declarations(self, name: Name, predicate: Predicate) -> None:
+        """Refuse a predicate whose answers are not all those of its clauses."""
+        if any(modes_of(self.program, predicate) or ()):
+            reason = "is tabled with modes, which is outside Datalog; use an aggregate, or"
+        elif single_sided.PROPERTY in predicate.properties:
+            reason = "has => rules, which are outside Datalog; use"
+        else:
+            return
+        for first in clauses_of(self.program, predicate)[:1]:
+            place = self.place(name, *position_of(self.program, first))
+            raise NotDatalog(place, f"{name} {reason} another strategy", predicate.indicator)
+
+    def place(self, name: Name, number: int, line: int) -> Place:
         source = self.program.state(Sources).numbered[number]
-        place = Place(source.name, line) if number else Place(f"a clause of {name}")
-        head = Atom(name, clause.args)
+        return Place(source.name, line) if number else Place(f"a clause of {name}")
+
+    def rules(self, name: Name, clause: Clause) -> list[Rule]:
+        head, place = Atom(name, clause.args), self.place(name, *clause.position)
         try:
             return list(self.translation(place).rules(head, clause.body, name.module))
         except NotDatalog:  # refuse it again, in the words in which it was written

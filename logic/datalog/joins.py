@@ -25,7 +25,7 @@ from logic.datalog.storage import (
     buffer_of,
     project,
 )
-from logic.datalog.values import FIRST_ENTRY, NO_CODE, Values
+from logic.datalog.values import FIRST_ENTRY, NO_CODE, WIDE, Values
 from logic.engine.arithmetic import compare_expressions, evaluate
 from logic.engine.cells import Cell, argument, has_type, target
 from logic.engine.convert import forget_variables, to_cell
@@ -49,11 +49,15 @@ SCREENED: Final = 3  # as COMPARED on small integers; it lets all else pass, and
 TYPED: Final = 4
 EVALUATED: Final = 5
 
-# How a `Subgoal` combines small integers.
+# What a `Subgoal` makes of its answers.
 SUM: Final = 0
 MIN: Final = 1
 MAX: Final = 2
+COUNT: Final = 3
+SOME: Final = 4
+NONE: Final = 5
 NO_PARTIAL: Final = 1 << 62
+GREATEST_PARTIAL: Final = 1 << 61
 
 
 @cython.final
@@ -239,17 +243,81 @@ def _emit(
     parents: Words = join.parents.words
     places: Words = join.places.words
     filled: Word = join.filled
-    _: Word
-    for _ in range(min(count, 1) if join.once else count):
-        parents[filled] = parent
-        places[filled] = place
-        place += width
-        filled += 1
+    left: Word = min(count, 1) if join.once else count
+    j: Word
+    while left:
+        count = min(left, BATCH - filled)
+        for j in range(count):
+            parents[filled + j] = parent
+            places[filled + j] = place + j * width
+        place += count * width
+        filled += count
+        left -= count
         if filled == BATCH:
             join.forward(rows, source, filled)
             filled = 0
     join.filled = filled
     return 0
+
+
+@cython.cclass
+class Fork(Step):
+    """Where two atoms would bind the same variables, sends each row to the chain that lists the
+    matches of the one with fewer and only checks the other. So a cycle of joins, as in a triangle,
+    is not slowed by values that have very many matches.
+
+    The operands are the key of the first index and then that of the second.
+    """
+
+    joins: tuple[Any, Any]
+    other: "Step | None"  # the chain that starts with the second atom
+    keys: Vector
+    lengths: Buffer
+
+    def __init__(self, first: Join, second: Join) -> None:
+        self.joins = first, second
+        self.other = None
+        self.keys = Vector(first.relation.memory)
+        self.lengths = _batch()
+
+    def set_other(self, chain: Step) -> None:
+        self.other = chain
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        first: Words = self.lengths.words
+        second: Words = self.places.words
+        self.measure(self.joins[1], self.measure(self.joins[0], 0, count, first), count, second)
+        side: Word
+        i: Word
+        for side in range(2):
+            passed: Word = 0
+            for i in range(count):
+                self.parents.words[passed] = i
+                passed += (min(first[i], second[i]) > 0) & ((second[i] < first[i]) == side)
+            self.forward(rows, rows, passed)
+            self.next, self.other = self.other, self.next
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def measure(self, join: Join, start: Word, count: Word, lengths: Words) -> Word:
+        """Count each row's matches, by the key that starts at this operand. Give its width."""
+        index: Index = cython.cast(Index, join.index)
+        width: Word = index.table.width
+        self.keys.size = 0
+        self.keys.extend(count * width)
+        i: Word
+        j: Word
+        for j in range(width):
+            for i in range(count):
+                self.keys.items[width * i + j] = self.inputs.items[
+                    self.operands.size * i + start + j
+                ]
+        index.refresh(join.relation)
+        index.newest_runs(self.keys.items, count, lengths)
+        for i in range(count):
+            lengths[i] = index.runs.items[lengths[i] + RUN_LENGTH]
+        return width
 
 
 @cython.cclass
@@ -377,13 +445,11 @@ class Subgoal(Step):
 
     A branch gets rows of a group's operands and its place in the batch, and ends in `Collect`.
     Small integers are combined in `partials`, and other numbers by `combine(total, number)`.
-    `finish(count, total)` gives the group's value, or None if it fails.
     """
 
     branches: list[Any]
     operation: Word
     combine: Any
-    finish: Any
     groups: Table
     seeds: Vector
     counts: Buffer
@@ -391,13 +457,10 @@ class Subgoal(Step):
     totals: list[Any]
     results: Vector
 
-    def __init__(
-        self, memory: Memory, width: Word, operation: Word, combine: Any, finish: Any
-    ) -> None:
+    def __init__(self, memory: Memory, width: Word, operation: Word, combine: Any) -> None:
         self.operation = operation
         self.branches = []
         self.combine = combine
-        self.finish = finish
         self.groups = Table(memory, width)
         self.seeds = Vector(memory)
         self.counts = _batch()
@@ -442,12 +505,22 @@ class Subgoal(Step):
         for branch in self.branches:
             branch.push(self.seeds, new)
         for i in range(new):
-            if self.partials.words[i] != NO_PARTIAL:
-                self.totals[i] = self.combine(self.totals[i], self.partials.words[i])
-            value = self.finish(self.counts.words[i], self.totals[i])
-            self.results.items[first + i] = (
-                NO_CODE if value is None else self.context.values.code(value)
-            )
+            self.results.items[first + i] = self.result(i)
+
+    @cython.cfunc
+    def result(self, place: Word) -> Word:
+        """The code of a group's value, or NO_CODE if it fails."""
+        values: Values = self.context.values
+        count: Word = self.counts.words[place]
+        partial: Word = self.partials.words[place]
+        if self.operation in (SOME, NONE):
+            return 0 if (count > 0) == (self.operation == SOME) else NO_CODE
+        if self.operation == COUNT or not count:
+            return NO_CODE if self.operation in (MIN, MAX) else values.number_code(WIDE, count)
+        total = self.totals[place]
+        if total is None:
+            return values.number_code(WIDE, partial)
+        return values.code(total if partial == NO_PARTIAL else self.combine(total, partial))
 
 
 @cython.cclass
@@ -480,7 +553,7 @@ class Collect(Step):
             partial: Word = self.partials.words[place]
             if code < FIRST_ENTRY and partial == NO_PARTIAL:
                 self.partials.words[place] = code
-            elif code >= FIRST_ENTRY or not -NO_PARTIAL // 2 < partial < NO_PARTIAL // 2:
+            elif code >= FIRST_ENTRY or abs(partial) > GREATEST_PARTIAL:
                 number = self.context.values.term(code)
                 self.totals[place] = self.combine(self.totals[place], number)
             elif self.operation == SUM:

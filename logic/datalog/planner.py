@@ -7,12 +7,24 @@ for all that is written before it, which may be there to guard it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from logic.datalog import joins
-from logic.datalog.joins import ALL, NEW, Builtin, Collect, Context, Insert, Join, Member, Step
+from logic.datalog.joins import (
+    ALL,
+    NEW,
+    Builtin,
+    Collect,
+    Context,
+    Fork,
+    Insert,
+    Join,
+    Member,
+    Step,
+)
 from logic.datalog.rules import (
     Atom,
+    Branch,
     Literal,
     Name,
     Nested,
@@ -30,6 +42,8 @@ from logic.engine.functions import FUNCTIONS, ArithmeticContext, from_python, to
 from logic.syntax.terms import Term, Var
 
 FIRST_CHOICES = 4  # how many atoms are tried in first place
+MOST_FORKS = 2  # of one chain
+FEW_MATCHES = 2.0  # too few to be worth a fork
 INDEXING_COST = 4.0  # of a row of a growing relation, in rows joined
 SCREEN = "screen "  # before the name of a comparison that runs early as well, where it cannot raise
 
@@ -37,11 +51,15 @@ Views = Mapping[Atom, int]
 
 
 class Link(NamedTuple):
-    """A step to be wired: the terms that it reads, and a variable for each value that it binds."""
+    """A step to be wired: the terms that it reads, and a variable for each value that it binds.
+
+    A `Fork` also has the `other` links that may follow it.
+    """
 
     step: Step
     operands: Sequence[Any]
     bound: Sequence[Any] = ()
+    other: Sequence["Link"] = ()
 
 
 class Planner:
@@ -64,12 +82,15 @@ class Planner:
         """
         order = self.order(rule.body, set(), views)
         key = tuple(literal for literal in order if literal in rule.body)
-        if key not in made:
-            links = self.links(order, set(), views)
-            links.append(Link(Insert(self.relations[rule.head.relation]), rule.head.args))
+
+        def ending() -> list[Link]:
+            links = [Link(Insert(self.relations[rule.head.relation]), rule.head.args)]
             if witnesses is not None:
                 links.append(Link(Insert(witnesses), [*rule.head.args, *rule_variables(rule)]))
-            made[key] = self.connect([], links, False)
+            return links
+
+        if key not in made:
+            made[key] = self.connect([], self.links(order, set(), views, ending), False)
         return made[key]
 
     def order(self, body: Sequence[Literal], bound: set[Var], views: Views) -> list[Literal]:
@@ -124,10 +145,25 @@ class Planner:
             self.fanouts[key] = rows.fanout(columns)
         return max(1.0, self.fanouts[key] * self.size(atom, views) / rows.visible)
 
-    def links(self, order: list[Literal], bound: set[Var], views: Views) -> list[Link]:
+    def links(
+        self,
+        order: list[Literal],
+        bound: set[Var],
+        views: Views,
+        ending: Callable[[], list[Link]],
+        forks: int = MOST_FORKS,
+    ) -> list[Link]:
         links = []
-        for literal in order:
+        for place, literal in enumerate(order):
             if isinstance(literal, Atom):
+                rest = order[place + 1 :]
+                if forks and (rival := self.rival(literal, rest, bound, views)):
+                    forks -= 1
+                    swapped = [rival, literal, *(each for each in rest if each is not rival)]
+                    other = self.links(swapped, set(bound), views, ending, 0)
+                    first, second = (self.join(atom, bound, ALL) for atom in (literal, rival))
+                    step = Fork(cast(Join, first.step), cast(Join, second.step))
+                    links.append(Link(step, [*first.operands, *second.operands], (), other))
                 link = self.join(literal, bound, views.get(literal, ALL))
             elif isinstance(literal, Nested):
                 link = self.nested(literal)
@@ -142,7 +178,19 @@ class Planner:
                 if fresh[-1] is not term:
                     checks.append(self.builtin(Test("==", (fresh[-1], term))))
             links += [link._replace(bound=fresh), *checks]
-        return links
+        return links + ending()
+
+    def rival(self, atom: Atom, rest: list[Literal], bound: set[Var], views: Views) -> Atom | None:
+        """A later atom that could bind the same variables, if both have many matches to list."""
+
+        def is_listed(each: Atom) -> bool:
+            is_indexed = 0 < len(bound_columns(each, bound)) < len(each.args)
+            is_finished = each.relation not in self.growing
+            return is_indexed and is_finished and self.matches(each, bound, views) > FEW_MATCHES
+
+        free = set(binds(atom)) - bound
+        same = (o for o in rest if isinstance(o, Atom) and set(binds(o)) - bound == free)
+        return next(filter(is_listed, same), None) if is_listed(atom) else None
 
     def join(self, atom: Atom, bound: set[Var], view: int) -> Link:
         rows, columns = self.relations[atom.relation], bound_columns(atom, bound)
@@ -178,21 +226,21 @@ class Planner:
                 return Link(Member(self.relations[atom.relation], True), atom.args)
         arithmetic = self.context.machine.program.state(ArithmeticContext)
         combine = partial(_combine, operation, arithmetic)
-        kind = {"min": joins.MIN, "max": joins.MAX}.get(operation, joins.SUM)
-        subgoal = joins.Subgoal(memory, len(outer), kind, combine, _RESULTS[operation])
-        group, seen = Var(), None
+        subgoal = joins.Subgoal(memory, len(outer), _OPERATIONS[operation], combine)
+        group, value = Var(), [Var()] if operation in _COMBINERS else []
+        distinct = nested.branches[0].distinct if nested.branches else None
+        seen = None if distinct is None else Rows(memory, len(outer) + len(distinct))
+
+        def ending(branch: Branch) -> list[Link]:
+            key = [*nested.outer, *(branch.distinct or ())]
+            once = [] if seen is None else [Link(Insert(seen), key)]
+            return [*once, Link(Collect(subgoal), [group, *value])]
+
         for branch in nested.branches:
-            order, value = self.order(branch.body, outer, {}), []
-            if operation in _COMBINERS:
-                value = [Var()]
-                order.append(Test("is", (value[0], branch.value)))
-            links = self.links(order, set(outer), {})
-            if branch.distinct is not None:
-                key = [*nested.outer, *branch.distinct]
-                seen = seen or Rows(memory, len(key))
-                links.append(Link(Insert(seen), key))
-            links.append(Link(Collect(subgoal), [group, *value]))
-            is_counted = operation in ("count", "sum") and branch.distinct is None
+            order = self.order(branch.body, outer, {})
+            order += [Test("is", (variable, branch.value)) for variable in value]
+            links = self.links(order, set(outer), {}, partial(ending, branch))
+            is_counted = operation in ("count", "sum") and distinct is None
             subgoal.branches.append(self.connect([*nested.outer, group], links, is_counted))
         return Link(subgoal, nested.outer, [] if operation in ("none", "some") else [nested.result])
 
@@ -202,7 +250,7 @@ class Planner:
             term: n for n, link in enumerate(links) for term in link.operands if type(term) is Var
         }
         code = self.context.values.code
-        for n, (step, terms, bound) in enumerate(links):
+        for n, (step, terms, bound, other) in enumerate(links):
             operands = [columns.index(t) if type(t) is Var else constant(code(t)) for t in terms]
             kept = [place for place, v in enumerate(columns) if last_read.get(v, 0) > n]
             taken = [place for place, v in enumerate(bound) if last_read.get(v, 0) > n]
@@ -211,6 +259,8 @@ class Planner:
             if isinstance(step, Join):
                 step.once = not taken and not is_counted
             columns = [columns[place] for place in kept] + [bound[place] for place in taken]
+            if isinstance(step, Fork):
+                step.set_other(self.connect(columns, list(other), is_counted))
         return links[0].step
 
 
@@ -255,11 +305,11 @@ _COMBINERS: dict[str, Any] = {
     "min": (FUNCTIONS["min", 2], min),
     "max": (FUNCTIONS["max", 2], max),
 }
-_RESULTS: dict[str, Callable[[int, Any], Any]] = {
-    "none": lambda count, total: None if count else 0,
-    "some": lambda count, total: 0 if count else None,
-    "count": lambda count, total: count,
-    "sum": lambda count, total: total if count else 0,
-    "min": lambda count, total: total,
-    "max": lambda count, total: total,
+_OPERATIONS = {
+    "none": joins.NONE,
+    "some": joins.SOME,
+    "count": joins.COUNT,
+    "sum": joins.SUM,
+    "min": joins.MIN,
+    "max": joins.MAX,
 }

@@ -9,6 +9,7 @@ from typing import IO, Any
 import numpy as np
 
 from logic.api.tables import csv_field
+from logic.datalog.delimited import Writer
 from logic.datalog.values import Values
 from logic.extras import require
 
@@ -76,14 +77,9 @@ class Relation:
         width = len(self.columns)
         if not width:
             yield "true\n" * len(self)
-        for start in range(0, len(self) if width else 0, 8 * CHUNK):
-            part = self._codes[start : start + 8 * CHUNK]
-            cells = np.empty(part.shape, object)
-            for place, column in enumerate(part.T):
-                terms, places = self._values.distinct(column)
-                end, empty = "\n" if place == width - 1 else ",", '""' * (width == 1)
-                cells[:, place] = _objects([(csv_field(t) or empty) + end for t in terms])[places]
-            yield "".join(cells.ravel().tolist())
+        writer = Writer(self._values, csv_field if width > 1 else lambda t: csv_field(t) or '""')
+        for start in range(0, len(self) if width else 0, CHUNK):
+            yield writer.lines(self._codes[start : start + CHUNK])
 
     def _decoded(self, codes: Any) -> Any:
         numbers = self._values.decode_numbers(codes)

@@ -17,6 +17,8 @@ Codes = cython.p_int
 
 BATCH: Final = 512
 MOST_ITEMS: Final = (1 << 31) - 1  # an index keeps addresses among its codes
+SIGN_BIT: Final = 1 << 31
+HALF_MASK: Final = (1 << 32) - 1
 MULTIPLIER: Final = 0x4F1BBCDCBFA53E0B  # 2 ** 63 over the golden ratio
 HASH_BITS: Final = 63
 HASH_MASK: Final = (1 << HASH_BITS) - 1
@@ -102,8 +104,7 @@ class Vector:
 @cython.inline
 def signed(half: Word) -> Word:
     """The low 32 bits of a word, as a code."""
-    one: Word = 1
-    return ((half & ((one << 32) - 1)) ^ (MOST_ITEMS + 1)) - (MOST_ITEMS + 1)
+    return ((half & HALF_MASK) ^ SIGN_BIT) - SIGN_BIT
 
 
 @cython.final
@@ -137,12 +138,10 @@ class Table:
         width: Word = self.width
         self.slots = Vector(self.memory, (width + 1) * slots)
         self.bits = bits
-        at: Word = 0
-        while at < old.size:
-            if old.items[at + width]:
-                place: Word = _seek(self, old.items, at, _home(old.items, at, width, bits), width)
-                _copy(self.slots.items, place, old.items, at, width + 1)
-            at += width + 1
+        if width == 2:
+            _rehash(self, old, 2)
+        else:
+            _rehash(self, old, width)
 
     @cython.cfunc
     def aim(self, keys: Codes, count: Word) -> cython.void:
@@ -182,12 +181,33 @@ class Table:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _rehash(table: Table, old: Vector, width: Word) -> cython.void:
+    """Homes keep their order as a table grows, so this reads and writes in one pass. The full
+    slots are packed first, which takes no branch."""
+    items: Codes = old.items
+    slots: Codes = table.slots.items
+    end: Word = 0
+    at: Word = 0
+    while at < old.size:
+        _copy(items, end, items, at, width + 1)
+        end += (width + 1) * (items[at + width] != 0)
+        at += width + 1
+    at = 0
+    while at < end:
+        place: Word = _seek(table, items, at, _home(items, at, width, table.bits), width)
+        _copy(slots, place, items, at, width + 1)
+        at += width + 1
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
 def touch(vector: Vector, places: Words, count: Word) -> cython.void:
     """Read items in a loop with no branch, so that their cache misses overlap."""
     total: Word = 0
     i: Word
-    if vector.size > 1 << 16:
+    if vector.size > 1 << 17:
         for i in range(count):
             total += vector.items[places[i]]
         vector.memory.touched = total
@@ -210,15 +230,12 @@ def _home(keys: Codes, at: Word, width: Word, bits: Word) -> Word:
 def _seek(table: Table, keys: Codes, at: Word, place: Word, width: Word) -> Word:
     """From a key's home, the slot that has it, or else the empty one that would."""
     slots: Codes = table.slots.items
-    while slots[place + width]:
+    while True:
         difference: Word = 0
         j: Word
-        if width == 2:
-            difference = (slots[place] ^ keys[at]) | (slots[place + 1] ^ keys[at + 1])
-        else:
-            for j in range(width):
-                difference |= slots[place + j] ^ keys[at + j]
-        if not difference:
+        for j in range(width):
+            difference |= slots[place + j] ^ keys[at + j]
+        if not difference * slots[place + width]:  # one branch for both ends: it is well predicted
             break
         place += width + 1
         if place == table.slots.size:
@@ -266,39 +283,18 @@ class Rows:
     @cython.cfunc
     def sift(self, rows: Codes, count: Word, absent: Words, add: cython.bint) -> Word:
         """List which rows of a batch are not in the set, and add those if asked. Give how many."""
-        width: Word = self.width
-        table: Table = self.blocks
         self.keys.size = 0
-        self.keys.extend(count * width)
-        keys: Codes = self.keys.items
-        _copy(keys, 0, rows, 0, count * width)
-        i: Word
-        for i in range(count if width else 0):
-            keys[width * i + width - 1] >>= BLOCK_BITS
+        self.keys.extend(count * self.width)
         if add:
-            table.make_room(count)
-        table.aim(keys, count)
-        places: Words = self.memory.places.words
-        slots: Codes = table.slots.items
-        found: Word = 0
-        for i in range(count):
-            place: Word = _seek(table, keys, width * i, places[i], width)
-            last: Word = rows[width * i + width - 1] if width else 0
-            bit: Word = signed(cython.cast(Word, 1) << (last & ((1 << BLOCK_BITS) - 1)))
-            block: Word = slots[place + width]
-            absent[found] = i
-            found += not block & bit
-            if add:
-                slots[place + width] = block | bit
-                if not block:
-                    _copy(slots, place, keys, width * i, width)
-                    table.count += 1
-        if add:
-            end: Word = self.codes.extend(found * width)
-            for i in range(found):
-                _copy(self.codes.items, end + width * i, rows, width * absent[i], width)
-            self.size += found
-        return found
+            self.blocks.make_room(count)
+            self.codes.size = self.codes.extend(count * self.width)
+        if self.width == 2 and add:  # literals let the C compiler make a loop for each common case
+            return _sift(self, rows, count, absent, 2, True)
+        if self.width == 2:
+            return _sift(self, rows, count, absent, 2, False)
+        if self.width == 3 and add:
+            return _sift(self, rows, count, absent, 3, True)
+        return _sift(self, rows, count, absent, self.width, add)
 
     def extended(self, array: Any) -> Any:
         """Add the rows of an array of codes: all or, for lack of memory, none. Give self."""
@@ -358,6 +354,48 @@ class Rows:
             pairs += seen.items[number.words[0]]
             seen.items[number.words[0]] += 1
         return max(1.0, 2.0 * self.visible * pairs / (count * (count - 1)))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _sift(
+    relation: Rows, rows: Codes, count: Word, absent: Words, width: Word, add: cython.bint
+) -> Word:
+    table: Table = relation.blocks
+    keys: Codes = relation.keys.items
+    places: Words = relation.memory.places.words
+    slots: Codes = table.slots.items
+    bits: Word = table.bits
+    i: Word
+    for i in range(count):
+        _copy(keys, width * i, rows, width * i, width)
+        if width:
+            keys[width * i + width - 1] >>= BLOCK_BITS
+        places[i] = _home(keys, width * i, width, bits)
+    touch(table.slots, places, count)
+    found: Word = 0
+    blocks: Word = 0
+    for i in range(count):
+        place: Word = _seek(table, keys, width * i, places[i], width)
+        last: Word = rows[width * i + width - 1] if width else 0
+        bit: Word = signed(cython.cast(Word, 1) << (last & ((1 << BLOCK_BITS) - 1)))
+        block: Word = slots[place + width]
+        absent[found] = i
+        found += not block & bit
+        if add:
+            _copy(slots, place, keys, width * i, width)
+            slots[place + width] = block | bit
+            blocks += not block
+    if add:
+        codes: Codes = relation.codes.items
+        end: Word = relation.codes.size
+        for i in range(found):
+            _copy(codes, end + width * i, rows, width * absent[i], width)
+        relation.codes.size += found * width
+        relation.size += found
+        table.count += blocks
+    return found
 
 
 @cython.final
@@ -469,7 +507,7 @@ def buffer_of(items: list[int]) -> Buffer:
 
 def constant(code: int) -> int:
     """The operand that stands for a code. Any other operand is the number of a column."""
-    return code - (MOST_ITEMS + 1)
+    return code - SIGN_BIT
 
 
 @cython.cfunc
@@ -485,7 +523,7 @@ def project(
         operand: Word = operands.words[j]
         if operand < 0:
             for i in range(count):
-                target[size * i + j] = operand + (MOST_ITEMS + 1)
+                target[size * i + j] = operand + SIGN_BIT
         else:
             for i in range(count):
                 target[size * i + j] = source[start + width * i + operand]

@@ -12,7 +12,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.datalog.storage import BATCH, Codes, Memory, Rows, Table, Vector, signed
+from logic.datalog.storage import BATCH, HALF_MASK, Codes, Memory, Rows, Table, Vector, signed
 from logic.engine.cells import (
     FLOAT,
     INTEGER,
@@ -52,7 +52,6 @@ REAL: Final = 1
 OTHER: Final = 2
 ENTRY_SIZE: Final = 3
 TERM_BYTES: Final = 120  # about what the list, the dictionary and a key take for one term
-HALF_MASK: Final = (1 << 32) - 1
 LEAST_WORD = -(2**63)
 
 

@@ -1,0 +1,253 @@
+"""CSV to codes and back, with no Python object for a row or for an integer.
+
+This only splits and joins cells. What any other cell means, and how any other constant is written,
+is left to `logic.api.tables`, which is asked once for each different one.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+import cython
+import numpy as np
+
+from logic.datalog.storage import HASH_MASK, MULTIPLIER, Table, Vector, signed
+from logic.datalog.values import FIRST_ENTRY, NO_CODE, WIDE, Values
+from logic.engine.signals import let_others_run
+from logic.engine.words import Buffer, Word
+
+Bytes = cython.p_uchar
+
+NEWLINE: Final = 10
+RETURN: Final = 13
+SPACE: Final = 32
+QUOTE: Final = 34
+COMMA: Final = 44
+MINUS: Final = 45
+ZERO: Final = 48
+MOST_DIGITS: Final = 18  # that surely fit in a word
+INTEGER_BYTES: Final = 21
+LAST_MARK: Final = NO_CODE - 1  # a column's texts are marked from here down, until they have codes
+ROWS_BETWEEN_SIGNALS: Final = 1 << 16
+
+
+class NotPlain(ValueError):
+    """The file has something that only the general reader can judge."""
+
+
+@cython.final
+@cython.cclass
+class Scanner:
+    """Reads the rows from `position` on."""
+
+    values: Values
+    data: bytes
+    position: Word
+    width: Word
+    cells: Vector
+    table: Table  # numbers the texts, by column and hash
+    key: Vector
+    found: Buffer
+    spans: Buffer  # for each of them: its start, length, column and mark
+    texts: list[Any]  # by column
+
+    def __init__(self, values: Values, data: bytes, position: Word) -> None:
+        self.values = values
+        self.data = data if data.endswith(b"\n") else data + b"\n"
+        self.position = position
+        self.width = 0
+        self.cells = Vector(values.memory)
+        self.table = Table(values.memory, 2)
+        self.key = Vector(values.memory, 2)
+        self.found, self.spans = Buffer(), Buffer()
+        self.texts = []
+
+    def is_done(self) -> bool:
+        return self.width > 0
+
+    def text_count(self, column: int) -> int:
+        return len(self.texts[column])
+
+    def column(self, place: int, text_codes: Any) -> Any:
+        """A column's codes, given those of its texts."""
+        codes = self.cells.array[place : self.cells.size : self.width].copy()
+        if len(text_codes):
+            is_text = codes > LAST_MARK - len(text_codes)
+            codes[is_text] = text_codes[LAST_MARK - codes[is_text]]
+        return codes
+
+    def scan(self, separator: str, width: Word) -> list[Any]:
+        """For each column, its different cells that are not plain integers."""
+        if len(separator.encode()) != 1 or separator in ' "\r\n':
+            raise NotPlain
+        self.width, self.texts = width, [[] for _ in range(width)]
+        between: Word = ord(separator)
+        data: Bytes = self.data
+        size: Word = len(self.data)
+        rows: Word = 0
+        while self.position < size:
+            if data[self.position] == NEWLINE or data[self.position] == RETURN:
+                self.position += 1
+                continue
+            self.row(data, size, between)
+            rows += 1
+            if not rows & (ROWS_BETWEEN_SIGNALS - 1):
+                let_others_run()
+        return self.texts
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def row(self, data: Bytes, size: Word, between: Word) -> Word:
+        at: Word = self.position
+        first: Word = self.cells.extend(self.width)
+        filled: Word = 0
+        column: Word
+        for column in range(self.width):
+            while data[at] == SPACE:
+                at += 1
+            start: Word = at
+            is_quoted: Word = data[at] == QUOTE
+            if is_quoted:
+                at = _closing_quote(data, at + 1, size) + 1
+            else:
+                while data[at] != between and data[at] != NEWLINE and data[at] != RETURN:
+                    at += 1
+            is_last: cython.bint = data[at] == NEWLINE or data[at] == RETURN
+            if is_last != (column == self.width - 1) or not (is_last or data[at] == between):
+                raise NotPlain
+            filled += at - start - 2 * is_quoted
+            code: Word = self.integer(data, start + is_quoted, at - is_quoted)
+            if code == NO_CODE:
+                code = self.mark(data, start, at, column)
+            self.cells.items[first + column] = code
+            at += 1
+        if not filled:
+            self.cells.size = first
+        self.position = at
+        return 0
+
+    @cython.cfunc
+    def integer(self, data: Bytes, start: Word, end: Word) -> Word:
+        """The code of a cell that is written as an integer is, or else NO_CODE."""
+        first: Word = start + (data[start] == MINUS)
+        if not 0 < end - first <= MOST_DIGITS or (data[first] == ZERO and end - start > 1):
+            return NO_CODE
+        number: Word = 0
+        i: Word
+        for i in range(first, end):
+            digit: Word = data[i] - ZERO
+            if not 0 <= digit <= 9:
+                return NO_CODE
+            number = 10 * number + digit
+        if first == start and number < FIRST_ENTRY:
+            return number
+        return self.values.number_code(WIDE, number if first == start else -number)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def mark(self, data: Bytes, start: Word, end: Word, column: Word) -> Word:
+        hashed: Word = column + 1
+        i: Word
+        for i in range(start - 1, end):
+            byte: Word = data[i] if i >= start else 0
+            hashed = ((hashed ^ hashed >> 29) + byte) * MULTIPLIER & HASH_MASK
+        self.key.items[0] = hashed >> 32
+        self.key.items[1] = signed(hashed)
+        self.table.number(self.key.items, 1, self.found.words, True)
+        span: Word = 4 * self.found.words[0]
+        if span == self.spans.size:
+            text: str = self.data[start:end].decode()
+            texts: list[Any] = self.texts[column]
+            for i in (start, end - start, column, LAST_MARK - len(texts)):
+                self.spans.push(i)
+            texts.append((text[1:-1].replace('""', '"') if data[start] == QUOTE else text).strip())
+        if self.spans.words[span + 1] != end - start or self.spans.words[span + 2] != column:
+            raise NotPlain  # two texts have one hash
+        for i in range(end - start):
+            if data[self.spans.words[span] + i] != data[start + i]:
+                raise NotPlain
+        return self.spans.words[span + 3]
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _closing_quote(data: Bytes, at: Word, size: Word) -> Word:
+    while at < size - 1:
+        if data[at] == QUOTE and data[at + 1] != QUOTE:
+            return at
+        at += 1 + (data[at] == QUOTE)
+    raise NotPlain
+
+
+@cython.final
+@cython.cclass
+class Writer:
+    """`spell` gives the cell of a constant."""
+
+    values: Values
+    spell: Any
+    cells: list[Any]  # as bytes, by the constant's entry; None until it is needed
+    output: bytearray
+
+    def __init__(self, values: Values, spell: Callable[[Any], str]) -> None:
+        self.values, self.spell = values, spell
+        self.cells = [None] * len(values)
+        self.output = bytearray()
+
+    def lines(self, array: Any) -> str:
+        """The text of these rows of codes."""
+        codes: Vector = Vector(self.values.memory, array.size)
+        np.copyto(codes.array[: array.size].reshape(array.shape), array)
+        width: Word = array.shape[1]
+        column: Word = 0
+        at: Word = 0
+        i: Word
+        for i in range(codes.size):
+            at = self.write(codes.items[i], at)
+            column = 0 if column == width - 1 else column + 1
+            output: Bytes = self.output
+            output[at] = COMMA if column else NEWLINE
+            at += 1
+        return self.output[:at].decode(errors="surrogatepass")
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def write(self, code: Word, at: Word) -> Word:
+        """Give where the cell ends. There is room for a byte there."""
+        i: Word
+        if code < FIRST_ENTRY:
+            return _write_integer(self.room(at + INTEGER_BYTES), at, code)
+        cell: bytes | None = self.cells[code - FIRST_ENTRY]
+        if cell is None:
+            cell = self.spell(self.values.term(code)).encode(errors="surrogatepass")
+            self.cells[code - FIRST_ENTRY] = cell
+        source: Bytes = cell
+        output: Bytes = self.room(at + len(cell) + 1)
+        for i in range(len(cell)):
+            output[at + i] = source[i]
+        return at + len(cell)
+
+    @cython.cfunc
+    def room(self, size: Word) -> Bytes:
+        if size > len(self.output):
+            self.output += bytes(size)
+        return self.output
+
+
+@cython.cfunc
+@cython.inline
+@cython.cdivision(True)
+@cython.exceptval(check=False)
+def _write_integer(output: Bytes, at: Word, number: Word) -> Word:
+    output[at] = MINUS
+    at += number < 0
+    number = abs(number)
+    end: Word = at + 1
+    power: Word = 10
+    while power <= number:
+        power *= 10
+        end += 1
+    i: Word
+    for i in range(end - 1, at - 1, -1):
+        output[i] = ZERO + number % 10
+        number //= 10
+    return end

@@ -15,11 +15,13 @@ STAGING = Path("build", "staged")
 HAS_GNU_C = sys.platform != "win32"
 FLAGS = ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing"] if HAS_GNU_C else []
 DISPATCH = "logic.engine.dispatch"
-# Inline all into the one huge function, and do not merge its jumps back into one.
-DISPATCH_FLAGS = [
+INLINING = [
     *("--param=max-inline-insns-single=2000", "--param=large-function-growth=2000"),
-    *("--param=inline-unit-growth=500", "-fno-gcse", "-fno-tree-vectorize"),
+    "--param=inline-unit-growth=500",
 ]
+# Inline all into the one huge function, and do not merge its jumps back into one.
+DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
+SPECIALISED = "logic.datalog.storage"  # its loops are unrolled for each common width of a row
 
 extensions = cythonize(
     [
@@ -38,5 +40,7 @@ for extension in extensions:
         write_if_changed(plain.with_stem("threaded"), threaded(plain.read_text(encoding="utf-8")))
         extension.sources = [plain.with_stem("threaded").as_posix()]
         extension.extra_compile_args = FLAGS + DISPATCH_FLAGS
+    elif extension.name == SPECIALISED and HAS_GNU_C:
+        extension.extra_compile_args = [*FLAGS, *INLINING, "-fpeel-loops"]
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -107,7 +107,9 @@ class Evaluation:
 
     def derive(self) -> None:
         stratum, relations = self.stratum, self.relations
-        if not self.is_explained and (same := _alias(stratum, self.rules[stratum[0]])):
+        is_shown = self.observer is not None and stratum[0].role != "goal"
+        same = _alias(stratum, self.rules[stratum[0]])
+        if same and not (self.is_explained or is_shown):
             relations[stratum[0]] = relations[same]
             return
         relations |= {name: Rows(self.context.memory, name.arity) for name in stratum}
@@ -122,7 +124,6 @@ class Evaluation:
             for place, atom in enumerate(recursive):
                 views = dict.fromkeys(recursive[:place], OLD) | {atom: NEW}
                 readers[relations[atom.relation]].append(self.task(rule, joined, views))
-        is_shown = self.observer is not None and stratum[0].role != "goal"
         self.strata_shown += is_shown
         fixed_point(self.context, first, readers, self.show if is_shown else None)
 
@@ -170,9 +171,9 @@ class Evaluation:
 
 
 def _alias(stratum: list[Name], rules: list[Rule]) -> Name | None:
-    """The relation that a goal only repeats, as the answers of `path(X, Y)` do."""
+    """The relation that another only repeats, as the answers of `path(X, Y)` do."""
     match rules:
-        case [Rule(head, (Atom(relation, args),), _)] if stratum[0].role == "goal":
-            if len(variables(*args)) == len(args) and head.args == args:
+        case [Rule(head, (Atom(relation, args),), _)] if len(stratum) == 1:
+            if len(variables(*args)) == len(args) and head.args == args and relation not in stratum:
                 return relation
     return None

@@ -35,6 +35,8 @@ from logic.engine.unify import IS_EQUAL, IS_LESS, order_of, outcome
 from logic.engine.words import Buffer, Word, Words
 
 PAUSE_EVERY: Final = 1 << 16  # rows
+TRIAL_ROWS: Final = 1 << 16
+MOST_DISTINCT: Final = 1 << 21
 
 # Which rows of a growing relation a join sees.
 ALL: Final = 0
@@ -48,6 +50,9 @@ COMPARED: Final = 2
 SCREENED: Final = 3  # as COMPARED on small integers; it lets all else pass, and so raises nothing
 TYPED: Final = 4
 EVALUATED: Final = 5
+ADDED: Final = 6  # these three are EVALUATED, for one operator between the two operands
+SUBTRACTED: Final = 7
+MULTIPLIED: Final = 8
 
 # What a `Subgoal` makes of its answers.
 SUM: Final = 0
@@ -308,11 +313,10 @@ class Fork(Step):
         self.keys.extend(count * width)
         i: Word
         j: Word
+        stride: Word = self.operands.size
         for j in range(width):
             for i in range(count):
-                self.keys.items[width * i + j] = self.inputs.items[
-                    self.operands.size * i + start + j
-                ]
+                self.keys.items[width * i + j] = self.inputs.items[stride * i + start + j]
         index.refresh(join.relation)
         index.newest_runs(self.keys.items, count, lengths)
         for i in range(count):
@@ -362,11 +366,37 @@ class Insert(Step):
 
 
 @cython.cclass
+class Distinct(Step):
+    """Drops the rows that have come before, as they may once a variable is no longer needed. It
+    stops looking when that saves little, or would take much memory."""
+
+    seen: "Rows | None"
+    offered: Word
+
+    def __init__(self, seen: Rows) -> None:
+        self.seen = seen
+        self.offered = 0
+
+    @cython.cfunc
+    def run(self, rows: Vector, count: Word) -> cython.void:
+        seen: Rows | None = self.seen
+        if seen is None:
+            cython.cast(Step, self.next).push(rows, count)
+            return
+        self.offered += count
+        added: Word = seen.sift(self.inputs.items, count, self.parents.words, True)
+        is_futile: cython.bint = seen.size > TRIAL_ROWS and 64 * seen.size > 63 * self.offered
+        if is_futile or seen.size > MOST_DISTINCT:
+            self.seen = None
+        self.forward(rows, rows, added)
+
+
+@cython.cclass
 class Builtin(Step):
     """A test, or `is/2`. `term` is `f(Left, Right, Variable...)`, with a variable an operand.
 
     `accepted` has a bit for each outcome or type that passes. If `is_plain`, the two operands are
-    the two sides themselves, and small integers are compared without the engine.
+    the operator's own, and small integers do without the engine.
     """
 
     kind: Word
@@ -382,7 +412,7 @@ class Builtin(Step):
         self.accepted = accepted
         self.term = term
         self.is_plain = is_plain
-        self.results = Vector(memory, BATCH if kind == EVALUATED else 0)
+        self.results = Vector(memory, BATCH if kind >= EVALUATED else 0)
 
     @cython.cfunc
     def run(self, rows: Vector, count: Word) -> cython.void:
@@ -397,7 +427,7 @@ class Builtin(Step):
             if self.kind == IDENTICAL:
                 found = IS_EQUAL if inputs[2 * i] == inputs[2 * i + 1] else IS_LESS
             elif self.is_plain and max(inputs[2 * i], inputs[2 * i + 1]) < FIRST_ENTRY:
-                found = outcome(inputs[2 * i], inputs[2 * i + 1])
+                found = self.on_integers(inputs[2 * i], inputs[2 * i + 1], i)
             elif self.kind == SCREENED:
                 found = self.accepted
             else:
@@ -412,6 +442,19 @@ class Builtin(Step):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
+    def on_integers(self, left: Word, right: Word, row: Word) -> Word:
+        if self.kind < EVALUATED:
+            return outcome(left, right)
+        if self.kind == MULTIPLIED:
+            left *= right
+        else:
+            left += right if self.kind == ADDED else -right
+        is_own: cython.bint = -FIRST_ENTRY < left < FIRST_ENTRY
+        self.results.items[row] = left if is_own else self.context.values.number_code(WIDE, left)
+        return self.accepted
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def ask_engine(self, machine: Machine, term: Cell, row: Word) -> Word:
         values: Values = self.context.values
         top: Word = machine.top
@@ -423,7 +466,7 @@ class Builtin(Step):
         left: Cell = argument(machine.words, term, 0)
         right: Cell = argument(machine.words, term, 1)
         found: Word = self.accepted
-        if self.kind == EVALUATED:
+        if self.kind >= EVALUATED:
             self.results.items[row] = values.code_of_cell(machine, evaluate(machine, right))
         elif self.kind == COMPARED:
             found = compare_expressions(machine, left, right)

@@ -21,6 +21,7 @@ from logic.datalog.rules import (
     Rule,
     Rules,
     Test,
+    atoms,
     bound_columns,
     needs,
     variables,
@@ -33,8 +34,49 @@ MOST_VERSIONS = 64  # of one relation; past that it is derived whole
 
 def rewrite(rules: Rules, goal: Name, shortcuts: bool) -> Rules:
     """The rules for a goal. With `shortcuts`, they need not derive the facts that a proof has."""
+    if shortcuts:
+        rules = {new: own for name in rules for new, own in _linear(rules, name).items()}
     whole = _Rewriting(rules, goal, set(), shortcuts).whole
     return _Rewriting(rules, goal, whole, shortcuts).rewritten
+
+
+def _linear(rules: Rules, name: Name) -> Rules:
+    """A relation's rules, with `p(X, Z) :- p(X, Y), p(Y, Z)` taking one step at a time.
+
+    That gives the same closure of what its other rules give, in far fewer joins.
+    """
+    others = [rule for rule in rules[name] if not _is_transitivity(rule)]
+    read = (atom.relation for rule in others for atom, _ in atoms(rule.body))
+    if len(others) == len(rules[name]) or any(_leads_to(rules, each, name) for each in read):
+        return {name: rules[name]}
+    step = name._replace(module=f"{name.module} steps")
+    x, y, z = Var(), Var(), Var()
+    place = next(filter(_is_transitivity, rules[name])).place
+    bodies = [(Atom(step, (x, z)),), (Atom(name, (x, y)), Atom(step, (y, z)))]
+    return {
+        name: [Rule(Atom(name, (x, z)), body, place) for body in bodies],
+        step: [replace(rule, head=Atom(step, rule.head.args)) for rule in others],
+    }
+
+
+def _is_transitivity(rule: Rule) -> bool:
+    match rule.head.args, rule.body:
+        case (x, z), (Atom(one, first), Atom(other, second)) if one == other == rule.head.relation:
+            middle = [v for v in variables(*first, *second) if v is not x and v is not z]
+            if len(middle) == 1 and len(variables(x, z)) == 2:
+                chain = [(x, middle[0]), (middle[0], z)]
+                return [first, second] in (chain, chain[::-1])
+    return False
+
+
+def _leads_to(rules: Rules, start: Name, end: Name) -> bool:
+    seen, pending = {start}, [start]
+    while pending:
+        for rule in rules.get(pending.pop(), ()):
+            fresh = {a.relation for a in rule.body if isinstance(a, Atom)} - seen
+            seen |= fresh
+            pending += fresh
+    return end in seen
 
 
 class _Rewriting:
@@ -140,7 +182,8 @@ class _Rewriting:
         """The rule's call of itself if it is such a one, and None for whatever is in the way."""
         others = [literal for literal in rule.body if not _calls(literal, rule.head.relation)]
         if any(
-            isinstance(o, Atom) and self.leads_to(o.relation, rule.head.relation) for o in others
+            isinstance(o, Atom) and _leads_to(self.rules, o.relation, rule.head.relation)
+            for o in others
         ):
             yield None
         for call in rule.body:
@@ -158,15 +201,6 @@ class _Rewriting:
                     and set(known).issuperset(variables(*_chosen(pattern, "b", call.args)))
                 )
                 yield call if is_tail else None
-
-    def leads_to(self, start: Name, end: Name) -> bool:
-        seen, pending = {start}, [start]
-        while pending:
-            for rule in self.rules.get(pending.pop(), ()):
-                fresh = {a.relation for a in rule.body if isinstance(a, Atom)} - seen
-                seen |= fresh
-                pending += fresh
-        return end in seen
 
 
 def _calls(literal: Literal, name: Name) -> bool:

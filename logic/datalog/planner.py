@@ -90,8 +90,22 @@ class Planner:
             return links
 
         if key not in made:
-            made[key] = self.connect([], self.links(order, set(), views, ending), False)
+            links = self.links(order, set(), views, ending)
+            made[key] = self.connect([], links if views else self.thinned(links), False)
         return made[key]
+
+    def thinned(self, links: list[Link]) -> list[Link]:
+        """The links of a rule that runs once, dropping repeated rows before a costly step."""
+        result: list[Link] = []
+        live: list[Var] = []
+        for place, link in enumerate(links):
+            later = {t for each in links[place:] for t in each.operands if type(t) is Var}
+            if isinstance(link.step, Join | Fork | joins.Subgoal) and not later.issuperset(live):
+                live = [variable for variable in live if variable in later]
+                result.append(Link(joins.Distinct(Rows(self.context.memory, len(live))), live))
+            result.append(link)
+            live = [*live, *link.bound]
+        return result
 
     def order(self, body: Sequence[Literal], bound: set[Var], views: Views) -> list[Literal]:
         atoms = [literal for literal in body if isinstance(literal, Atom)]
@@ -206,9 +220,7 @@ class Planner:
     def builtin(self, test: Test) -> Link:
         name, memory = test.name.removeprefix(SCREEN), self.context.memory
         if name == "is":
-            operands = variables(test.args[1])
-            term = Term("f", 0, test.args[1], *operands)
-            return Link(Builtin(memory, joins.EVALUATED, 1, term, False), operands, test.args[:1])
+            return self.evaluation(*test.args)
         kind, accepted = next((k, table[name]) for k, table in _TESTS.items() if name in table)
         if kind == joins.TYPED or (kind == joins.COMPARED and not _is_plain(Test(name, test.args))):
             operands = variables(*test.args)
@@ -218,6 +230,20 @@ class Planner:
         kind = kind if name == test.name else joins.SCREENED
         step = Builtin(memory, kind, accepted, Term("f", left, right, left, right), True)
         return Link(step, test.args)
+
+    def evaluation(self, result: Any, expression: Any) -> Link:
+        own = [Var(), Var()]
+        match expression:
+            case Var() | int():
+                kind, operands, shown = joins.ADDED, [expression, 0], own[0]
+            case Term("+" | "-" | "*" as name, (Var() | int(), Var() | int()) as sides):
+                kind, operands, shown = _OPERATORS[name], list(sides), Term(name, *own)
+            case _:
+                kind, shown = joins.EVALUATED, expression
+                operands = own = variables(expression)
+        term = Term("f", 0, shown, *own)
+        step = Builtin(self.context.memory, kind, 1, term, kind != joins.EVALUATED)
+        return Link(step, operands, [result])
 
     def nested(self, nested: Nested) -> Link:
         outer, memory, operation = set(nested.outer), self.context.memory, nested.operation
@@ -300,6 +326,7 @@ _TESTS = {
     joins.COMPARED: COMPARISONS,
     joins.TYPED: TYPES,
 }
+_OPERATORS = {"+": joins.ADDED, "-": joins.SUBTRACTED, "*": joins.MULTIPLIED}
 _COMBINERS: dict[str, Any] = {
     "sum": (FUNCTIONS["+", 2], int.__add__),
     "min": (FUNCTIONS["min", 2], min),

@@ -36,7 +36,7 @@ class Memory:
 
     used: Word
     limit: Word
-    places: Buffer  # where `Table.aim` says to look
+    places: Buffer  # where the rows of a batch belong in a table
     touched: Word  # the sum of what was read only to fetch it into the cache
 
     def __init__(self, limit: Word) -> None:
@@ -130,8 +130,9 @@ class Table:
         bits: Word = self.bits
         slots: Word = cython.cast(Word, 1) << bits
         while 10 * (self.count + more) > (7 if slots > SPARSE_SLOTS else 4) * slots:
-            bits += 1
-            slots *= 2
+            step: Word = 2 if 1 << 15 <= slots < SPARSE_SLOTS else 1  # fewer moves, at little cost
+            bits += step
+            slots <<= step
         if bits == self.bits:
             return
         old: Vector = self.slots
@@ -144,40 +145,35 @@ class Table:
             _rehash(self, old, width)
 
     @cython.cfunc
-    def aim(self, keys: Codes, count: Word) -> cython.void:
-        """Note in `memory.places` where each key of a batch belongs, and fetch those slots."""
-        places: Words = self.memory.places.words
-        width: Word = self.width
-        bits: Word = self.bits
-        i: Word
-        if width == 1:  # a literal width lets the C compiler unroll
-            for i in range(count):
-                places[i] = _home(keys, i, 1, bits)
-        elif width == 2:
-            for i in range(count):
-                places[i] = _home(keys, 2 * i, 2, bits)
-        else:
-            for i in range(count):
-                places[i] = _home(keys, width * i, width, bits)
-        touch(self.slots, places, count)
-
-    @cython.cfunc
     def number(self, keys: Codes, count: Word, numbers: Words, add: cython.bint) -> cython.void:
         """Number a batch of keys from 0, in order of arrival. One not known or added gets -1."""
         if add:
             self.make_room(count)
-        self.aim(keys, count)
-        places: Words = self.memory.places.words
-        slots: Codes = self.slots.items
-        width: Word = self.width
-        i: Word
-        for i in range(count):
-            place: Word = _seek(self, keys, width * i, places[i], width)
-            if add and not slots[place + width]:
-                _copy(slots, place, keys, width * i, width)
-                self.count += 1
-                slots[place + width] = self.count
-            numbers[i] = slots[place + width] - 1
+        if self.width == 1:  # a literal lets the C compiler make a loop for this case
+            _number(self, keys, count, numbers, 1, add)
+        else:
+            _number(self, keys, count, numbers, self.width, add)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _number(
+    table: Table, keys: Codes, count: Word, numbers: Words, width: Word, add: cython.bint
+) -> cython.void:
+    slots: Codes = table.slots.items
+    bits: Word = table.bits
+    i: Word
+    for i in range(count):
+        numbers[i] = _home(keys, width * i, width, bits)
+    touch(table.slots, numbers, count)
+    for i in range(count):
+        place: Word = _seek(table, keys, width * i, numbers[i], width)
+        if add and not slots[place + width]:
+            _copy(slots, place, keys, width * i, width)
+            table.count += 1
+            slots[place + width] = table.count
+        numbers[i] = slots[place + width] - 1
 
 
 @cython.cfunc
@@ -292,6 +288,8 @@ class Rows:
             return _sift(self, rows, count, absent, 2, True)
         if self.width == 2:
             return _sift(self, rows, count, absent, 2, False)
+        if self.width == 1:
+            return _sift(self, rows, count, absent, 1, add)
         if self.width == 3 and add:
             return _sift(self, rows, count, absent, 3, True)
         return _sift(self, rows, count, absent, self.width, add)

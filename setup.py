@@ -21,7 +21,7 @@ INLINING = [
 ]
 # Inline all into the one huge function, and do not merge its jumps back into one.
 DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
-SPECIALISED = "logic.datalog.storage"  # its loops are unrolled for each common width of a row
+SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage"}  # a loop for each width of row
 
 extensions = cythonize(
     [
@@ -40,7 +40,7 @@ for extension in extensions:
         write_if_changed(plain.with_stem("threaded"), threaded(plain.read_text(encoding="utf-8")))
         extension.sources = [plain.with_stem("threaded").as_posix()]
         extension.extra_compile_args = FLAGS + DISPATCH_FLAGS
-    elif extension.name == SPECIALISED and HAS_GNU_C:
+    elif extension.name in SPECIALISED and HAS_GNU_C:
         extension.extra_compile_args = [*FLAGS, *INLINING, "-fpeel-loops"]
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

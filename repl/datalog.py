@@ -18,6 +18,7 @@ def main(arguments: list[str]) -> int:
     wanted = parser.add_mutually_exclusive_group(required=True)
     wanted.add_argument("--output", metavar="NAME", help="the relation to print: NAME or NAME/N")
     wanted.add_argument("--query", metavar="GOAL", help="print a header and this goal's answers")
+    wanted.add_argument("--why", metavar="GOAL", help="print how its first answer was derived")
     parser.add_argument("--count", action="store_true", help="print only the number of rows")
     parser.add_argument("--trace", action="store_true", help="show what each round derives")
     parser.add_argument("--steps", type=count, metavar="N", help="give up after joining N rows")
@@ -31,6 +32,8 @@ def main(arguments: list[str]) -> int:
     )
     add_facts_options(parser)
     options = parser.parse_intermixed_args(arguments)
+    if options.why is not None and (options.count or options.trace):
+        parser.error("--count and --trace go with --output or --query")
     datalog = Datalog(KnowledgeBase(), memory=options.memory, progress=not options.trace)
     for file in options.files:
         datalog.kb.consult(file)
@@ -40,6 +43,10 @@ def main(arguments: list[str]) -> int:
             datalog.add_facts(name, path, columns=columns, header=header, decimal=options.decimal)
         except OSError as fault:
             raise DatalogError(f"{path}: {fault.strerror}") from None
+    if options.why is not None:
+        proof = datalog.why(options.why, steps=options.steps, timeout=options.timeout)
+        print(proof or "false", file=sys.stdout if proof else sys.stderr)
+        return ANSWERED if proof else NO_ANSWER
     is_query = options.query is not None
     derive = datalog.query if is_query else datalog.relation
     relation = derive(

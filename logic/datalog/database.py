@@ -7,6 +7,7 @@ from logic.builtins.listing import SourceNames
 from logic.builtins.loader import Sources
 from logic.builtins.messages import describe
 from logic.builtins.tabling import modes_of
+from logic.datalog.hashing import Memory
 from logic.datalog.rules import (
     Atom,
     Name,
@@ -19,7 +20,7 @@ from logic.datalog.rules import (
     substitute,
     variables,
 )
-from logic.datalog.storage import Memory, Rows
+from logic.datalog.storage import Rows
 from logic.datalog.translation import Translation
 from logic.datalog.values import Values, last_change, read_facts
 from logic.engine.clauses import clauses_of, decode, position_of

@@ -10,7 +10,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.datalog.storage import HASH_MASK, MULTIPLIER, Table, Vector, signed
+from logic.datalog.hashing import HASH_MASK, MULTIPLIER, Table, Vector, signed
 from logic.datalog.values import FIRST_ENTRY, NO_CODE, WIDE, Values
 from logic.engine.signals import let_others_run
 from logic.engine.words import Buffer, Word

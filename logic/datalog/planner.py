@@ -9,19 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from logic.datalog import joins
-from logic.datalog.joins import (
-    ALL,
-    NEW,
-    Builtin,
-    Collect,
-    Context,
-    Fork,
-    Insert,
-    Join,
-    Member,
-    Step,
-)
+from logic.datalog import calls
+from logic.datalog.calls import Builtin, Collect, Subgoal
+from logic.datalog.joins import ALL, NEW, Context, Distinct, Fork, Insert, Join, Member, Step
 from logic.datalog.rules import (
     Atom,
     Branch,
@@ -100,9 +90,9 @@ class Planner:
         live: list[Var] = []
         for place, link in enumerate(links):
             later = {t for each in links[place:] for t in each.operands if type(t) is Var}
-            if isinstance(link.step, Join | Fork | joins.Subgoal) and not later.issuperset(live):
+            if isinstance(link.step, Join | Fork | Subgoal) and not later.issuperset(live):
                 live = [variable for variable in live if variable in later]
-                result.append(Link(joins.Distinct(Rows(self.context.memory, len(live))), live))
+                result.append(Link(Distinct(Rows(self.context.memory, len(live))), live))
             result.append(link)
             live = [*live, *link.bound]
         return result
@@ -210,7 +200,7 @@ class Planner:
         rows, columns = self.relations[atom.relation], bound_columns(atom, bound)
         may_see_more = view != NEW and not (self.is_exact and atom.relation in self.growing)
         if len(columns) == rows.width and may_see_more:
-            return Link(Member(rows, False), atom.args)
+            return Link(Member(rows, False, atom.relation not in self.growing), atom.args)
         if view == NEW and not variables(*(atom.args[column] for column in columns)) and not bound:
             columns = ()  # the news are read once, which is no reason to index all rounds
         index = rows.index(columns) if columns else None
@@ -222,12 +212,12 @@ class Planner:
         if name == "is":
             return self.evaluation(*test.args)
         kind, accepted = next((k, table[name]) for k, table in _TESTS.items() if name in table)
-        if kind == joins.TYPED or (kind == joins.COMPARED and not _is_plain(Test(name, test.args))):
+        if kind == calls.TYPED or (kind == calls.COMPARED and not _is_plain(Test(name, test.args))):
             operands = variables(*test.args)
             term = Term("f", test.args[0], test.args[-1], *operands)
             return Link(Builtin(memory, kind, accepted, term, False), operands)
         left, right = Var(), Var()
-        kind = kind if name == test.name else joins.SCREENED
+        kind = kind if name == test.name else calls.SCREENED
         step = Builtin(memory, kind, accepted, Term("f", left, right, left, right), True)
         return Link(step, test.args)
 
@@ -235,24 +225,24 @@ class Planner:
         own = [Var(), Var()]
         match expression:
             case Var() | int():
-                kind, operands, shown = joins.ADDED, [expression, 0], own[0]
+                kind, operands, shown = calls.ADDED, [expression, 0], own[0]
             case Term("+" | "-" | "*" as name, (Var() | int(), Var() | int()) as sides):
                 kind, operands, shown = _OPERATORS[name], list(sides), Term(name, *own)
             case _:
-                kind, shown = joins.EVALUATED, expression
+                kind, shown = calls.EVALUATED, expression
                 operands = own = variables(expression)
         term = Term("f", 0, shown, *own)
-        step = Builtin(self.context.memory, kind, 1, term, kind != joins.EVALUATED)
+        step = Builtin(self.context.memory, kind, 1, term, kind != calls.EVALUATED)
         return Link(step, operands, [result])
 
     def nested(self, nested: Nested) -> Link:
         outer, memory, operation = set(nested.outer), self.context.memory, nested.operation
         match [branch.body for branch in nested.branches]:
             case [(Atom() as atom,)] if operation == "none" and outer.issuperset(binds(atom)):
-                return Link(Member(self.relations[atom.relation], True), atom.args)
+                return Link(Member(self.relations[atom.relation], True, True), atom.args)
         arithmetic = self.context.machine.program.state(ArithmeticContext)
         combine = partial(_combine, operation, arithmetic)
-        subgoal = joins.Subgoal(memory, len(outer), _OPERATIONS[operation], combine)
+        subgoal = Subgoal(memory, len(outer), _OPERATIONS[operation], combine)
         group, value = Var(), [Var()] if operation in _COMBINERS else []
         distinct = nested.branches[0].distinct if nested.branches else None
         seen = None if distinct is None else Rows(memory, len(outer) + len(distinct))
@@ -321,22 +311,22 @@ def _combine(operation: str, arithmetic: ArithmeticContext, total: Any, number: 
 
 
 _TESTS = {
-    joins.IDENTICAL: IDENTITIES,
-    joins.ORDERED: ORDERS,
-    joins.COMPARED: COMPARISONS,
-    joins.TYPED: TYPES,
+    calls.IDENTICAL: IDENTITIES,
+    calls.ORDERED: ORDERS,
+    calls.COMPARED: COMPARISONS,
+    calls.TYPED: TYPES,
 }
-_OPERATORS = {"+": joins.ADDED, "-": joins.SUBTRACTED, "*": joins.MULTIPLIED}
+_OPERATORS = {"+": calls.ADDED, "-": calls.SUBTRACTED, "*": calls.MULTIPLIED}
 _COMBINERS: dict[str, Any] = {
     "sum": (FUNCTIONS["+", 2], int.__add__),
     "min": (FUNCTIONS["min", 2], min),
     "max": (FUNCTIONS["max", 2], max),
 }
 _OPERATIONS = {
-    "none": joins.NONE,
-    "some": joins.SOME,
-    "count": joins.COUNT,
-    "sum": joins.SUM,
-    "min": joins.MIN,
-    "max": joins.MAX,
+    "none": calls.NONE,
+    "some": calls.SOME,
+    "count": calls.COUNT,
+    "sum": calls.SUM,
+    "min": calls.MIN,
+    "max": calls.MAX,
 }

@@ -8,244 +8,31 @@ All work is done a batch at a time, which lets the cache misses of many rows ove
 from typing import Any, Final
 
 import cython
-import numpy as np
 
-from logic.engine.errors import resource_error
+from logic.datalog.hashing import (
+    BATCH,
+    HASH_MASK,
+    MOST_ITEMS,
+    MULTIPLIER,
+    SIGN_BIT,
+    Codes,
+    Memory,
+    Table,
+    Vector,
+    copy_codes,
+    hash_key,
+    home_of,
+    seek,
+    signed,
+    touch,
+)
 from logic.engine.words import Buffer, Word, Words
 
-Codes = cython.p_int
-
-BATCH: Final = 512
-MOST_ITEMS: Final = (1 << 31) - 1  # an index keeps addresses among its codes
-SIGN_BIT: Final = 1 << 31
-HALF_MASK: Final = (1 << 32) - 1
-MULTIPLIER: Final = 0x4F1BBCDCBFA53E0B  # 2 ** 63 over the golden ratio
-HASH_BITS: Final = 63
-HASH_MASK: Final = (1 << HASH_BITS) - 1
-SPARSE_SLOTS: Final = 1 << 20  # a table up to this size is kept emptier, for speed
+SPARSEST_RANGE: Final = 4  # codes for each row, of an index that does without hashing
 BLOCK_BITS: Final = 5
 RUN_PREVIOUS: Final = 0
 RUN_LENGTH: Final = 1
 RUN_ENTRIES: Final = 2
-
-
-@cython.final
-@cython.cclass
-class Memory:
-    """The account of the bytes that one database holds."""
-
-    used: Word
-    limit: Word
-    places: Buffer  # where the rows of a batch belong in a table
-    touched: Word  # the sum of what was read only to fetch it into the cache
-
-    def __init__(self, limit: Word) -> None:
-        self.used = self.touched = 0
-        self.limit = limit
-        self.places = Buffer()
-        self.places.extend(BATCH)
-
-    @cython.cfunc
-    def take(self, size: Word) -> cython.void:
-        if self.used + size > self.limit:
-            raise resource_error("datalog_memory")
-        self.used += size
-
-
-@cython.final
-@cython.no_gc_clear
-@cython.cclass
-class Vector:
-    """A growing array of codes, at first zero, that numpy shares. `items` moves when it grows."""
-
-    memory: Memory
-    array: Any
-    items: Codes
-    size: Word
-    capacity: Word
-
-    def __init__(self, memory: Memory, size: Word = 0) -> None:
-        self.memory = memory
-        self.size = self.capacity = 0
-        self.reserve(max(size, 16))
-        self.size = size
-
-    def __dealloc__(self) -> None:
-        if self.capacity:
-            self.memory.used -= 4 * self.capacity
-
-    @cython.cfunc
-    def reserve(self, capacity: Word) -> cython.void:
-        if capacity > MOST_ITEMS:
-            raise resource_error("datalog_relation_size")
-        self.memory.take(4 * (capacity - self.capacity))
-        self.capacity = capacity
-        array = np.zeros(capacity, np.int32)
-        if self.size:
-            array[: self.size] = self.array[: self.size]
-        self.array = array
-        if cython.compiled:
-            address: cython.Py_ssize_t = array.__array_interface__["data"][0]
-            self.items = cython.cast(Codes, address)
-        else:
-            self.items = array.data
-
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
-    def extend(self, count: Word) -> Word:
-        """Add items; give the index of the first."""
-        if self.size + count > self.capacity:
-            self.reserve(max(self.size + count, min(2 * self.capacity, MOST_ITEMS)))
-        self.size += count
-        return self.size - count
-
-
-@cython.cfunc
-@cython.inline
-def signed(half: Word) -> Word:
-    """The low 32 bits of a word, as a code."""
-    return ((half & HALF_MASK) ^ SIGN_BIT) - SIGN_BIT
-
-
-@cython.final
-@cython.cclass
-class Table:
-    """An open hash table. A slot holds `width` codes of key and then a value, 0 if it is empty."""
-
-    memory: Memory
-    width: Word
-    count: Word
-    bits: Word
-    slots: Vector
-
-    def __init__(self, memory: Memory, width: Word) -> None:
-        self.memory = memory
-        self.width = width
-        self.count = 0
-        self.bits = 4
-        self.slots = Vector(memory, (width + 1) << self.bits)
-
-    @cython.cfunc
-    def make_room(self, more: Word) -> cython.void:
-        bits: Word = self.bits
-        slots: Word = cython.cast(Word, 1) << bits
-        while 10 * (self.count + more) > (7 if slots > SPARSE_SLOTS else 4) * slots:
-            step: Word = 2 if 1 << 15 <= slots < SPARSE_SLOTS else 1  # fewer moves, at little cost
-            bits += step
-            slots <<= step
-        if bits == self.bits:
-            return
-        old: Vector = self.slots
-        width: Word = self.width
-        self.slots = Vector(self.memory, (width + 1) * slots)
-        self.bits = bits
-        if width == 2:
-            _rehash(self, old, 2)
-        else:
-            _rehash(self, old, width)
-
-    @cython.cfunc
-    def number(self, keys: Codes, count: Word, numbers: Words, add: cython.bint) -> cython.void:
-        """Number a batch of keys from 0, in order of arrival. One not known or added gets -1."""
-        if add:
-            self.make_room(count)
-        if self.width == 1:  # a literal lets the C compiler make a loop for this case
-            _number(self, keys, count, numbers, 1, add)
-        else:
-            _number(self, keys, count, numbers, self.width, add)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _number(
-    table: Table, keys: Codes, count: Word, numbers: Words, width: Word, add: cython.bint
-) -> cython.void:
-    slots: Codes = table.slots.items
-    bits: Word = table.bits
-    i: Word
-    for i in range(count):
-        numbers[i] = _home(keys, width * i, width, bits)
-    touch(table.slots, numbers, count)
-    for i in range(count):
-        place: Word = _seek(table, keys, width * i, numbers[i], width)
-        if add and not slots[place + width]:
-            _copy(slots, place, keys, width * i, width)
-            table.count += 1
-            slots[place + width] = table.count
-        numbers[i] = slots[place + width] - 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _rehash(table: Table, old: Vector, width: Word) -> cython.void:
-    """Homes keep their order as a table grows, so this reads and writes in one pass. The full
-    slots are packed first, which takes no branch."""
-    items: Codes = old.items
-    slots: Codes = table.slots.items
-    end: Word = 0
-    at: Word = 0
-    while at < old.size:
-        _copy(items, end, items, at, width + 1)
-        end += (width + 1) * (items[at + width] != 0)
-        at += width + 1
-    at = 0
-    while at < end:
-        place: Word = _seek(table, items, at, _home(items, at, width, table.bits), width)
-        _copy(slots, place, items, at, width + 1)
-        at += width + 1
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def touch(vector: Vector, places: Words, count: Word) -> cython.void:
-    """Read items in a loop with no branch, so that their cache misses overlap."""
-    total: Word = 0
-    i: Word
-    if vector.size > 1 << 17:
-        for i in range(count):
-            total += vector.items[places[i]]
-        vector.memory.touched = total
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _home(keys: Codes, at: Word, width: Word, bits: Word) -> Word:
-    mixed: Word = 0
-    j: Word
-    for j in range(width):
-        mixed = ((mixed ^ mixed >> 29) + keys[at + j]) * MULTIPLIER & HASH_MASK
-    return (mixed >> (HASH_BITS - bits)) * (width + 1)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _seek(table: Table, keys: Codes, at: Word, place: Word, width: Word) -> Word:
-    """From a key's home, the slot that has it, or else the empty one that would."""
-    slots: Codes = table.slots.items
-    while True:
-        difference: Word = 0
-        j: Word
-        for j in range(width):
-            difference |= slots[place + j] ^ keys[at + j]
-        if not difference * slots[place + width]:  # one branch for both ends: it is well predicted
-            break
-        place += width + 1
-        if place == table.slots.size:
-            place = 0
-    return place
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _copy(target: Codes, to: Word, source: Codes, start: Word, count: Word) -> cython.void:
-    j: Word
-    for j in range(count):
-        target[to + j] = source[start + j]
 
 
 @cython.final
@@ -367,32 +154,77 @@ def _sift(
     bits: Word = table.bits
     i: Word
     for i in range(count):
-        _copy(keys, width * i, rows, width * i, width)
+        copy_codes(keys, width * i, rows, width * i, width)
         if width:
             keys[width * i + width - 1] >>= BLOCK_BITS
-        places[i] = _home(keys, width * i, width, bits)
+        places[i] = home_of(keys, width * i, width, bits)
     touch(table.slots, places, count)
     found: Word = 0
     blocks: Word = 0
     for i in range(count):
-        place: Word = _seek(table, keys, width * i, places[i], width)
+        place: Word = seek(table, keys, width * i, places[i], width)
         last: Word = rows[width * i + width - 1] if width else 0
         bit: Word = signed(cython.cast(Word, 1) << (last & ((1 << BLOCK_BITS) - 1)))
         block: Word = slots[place + width]
         absent[found] = i
         found += not block & bit
         if add:
-            _copy(slots, place, keys, width * i, width)
+            copy_codes(slots, place, keys, width * i, width)
             slots[place + width] = block | bit
             blocks += not block
     if add:
         codes: Codes = relation.codes.items
         end: Word = relation.codes.size
         for i in range(found):
-            _copy(codes, end + width * i, rows, width * absent[i], width)
+            copy_codes(codes, end + width * i, rows, width * absent[i], width)
         relation.codes.size += found * width
         relation.size += found
         table.count += blocks
+    return found
+
+
+@cython.final
+@cython.cclass
+class Sieve:
+    """A bit for the hash of each row of a finished relation. It is small enough for the cache, and
+    tells without a branch that most absent rows are absent."""
+
+    width: Word
+    bits: Word
+    marks: Vector
+
+    def __init__(self, rows: Rows) -> None:
+        self.width = rows.width
+        self.bits = (16 * (rows.size + 2) - 1).bit_length()
+        self.marks = Vector(rows.memory, cython.cast(Word, 1) << (self.bits - 5))
+        i: Word
+        for i in range(rows.size):
+            bit: Word = hash_key(rows.codes.items, i * self.width, self.width, self.bits)
+            self.marks.items[bit >> 5] |= signed(cython.cast(Word, 1) << (bit & 31))
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def candidates(self, rows: Codes, count: Word, chosen: Words) -> Word:
+        """List which rows of a batch may be in the relation, and move them to its front."""
+        if self.width == 2:
+            return _candidates(self, rows, count, chosen, 2)
+        return _candidates(self, rows, count, chosen, self.width)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _candidates(sieve: Sieve, rows: Codes, count: Word, chosen: Words, width: Word) -> Word:
+    marks: Codes = sieve.marks.items
+    bits: Word = sieve.bits
+    found: Word = 0
+    i: Word
+    for i in range(count):
+        bit: Word = hash_key(rows, width * i, width, bits)
+        chosen[found] = i
+        found += marks[bit >> 5] >> (bit & 31) & 1
+    for i in range(found):
+        copy_codes(rows, width * i, rows, width * chosen[i], width)
     return found
 
 
@@ -404,6 +236,9 @@ class Index:
     The rows that one refresh adds under a key lie together as a run, which points to the key's run
     before. A finished relation thus has one run a key, and a growing one needs no moving. Runs
     from address `news` on hold the rows of the last round.
+
+    While the keys are single codes that lie close together, `span` of them from `low` on, a key's
+    number is its place in that range, and the table is not used.
     """
 
     columns: list[int]
@@ -412,8 +247,11 @@ class Index:
     heads: Vector  # by the key's number plus one; 0 is the address of no run
     pending: Vector  # likewise, how many rows are about to be added
     runs: Vector
+    numbers: Vector  # of the keys of those rows, plus one
     covered: Word
     news: Word
+    low: Word
+    span: Word
 
     def __init__(self, memory: Memory, width: Word, columns: tuple[int, ...]) -> None:
         self.columns = list(columns)
@@ -422,7 +260,8 @@ class Index:
         self.heads = Vector(memory, 1)
         self.pending = Vector(memory, 1)
         self.runs = Vector(memory, RUN_ENTRIES)
-        self.covered = self.news = 0
+        self.numbers = Vector(memory)
+        self.covered = self.news = self.low = self.span = 0
 
     @cython.cfunc
     def refresh(self, rows: Rows) -> cython.void:
@@ -434,8 +273,40 @@ class Index:
                 self.cover(rows, rows.visible)
 
     @cython.cfunc
+    def number(self, keys: Codes, count: Word, numbers: Words, add: cython.bint) -> cython.void:
+        low: Word = self.low
+        span: Word = self.span
+        i: Word
+        for i in range(count if span else 0):
+            number: Word = keys[i] - low
+            numbers[i] = number if (number >= 0) & (number < span) else -1
+        if not span:
+            self.table.number(keys, count, numbers, add)
+
+    @cython.cfunc
+    def choose_numbering(self, rows: Rows, end: Word) -> cython.void:
+        """Before the rows up to `end` are added."""
+        if self.table.width != 1 or (self.covered and not self.span):
+            return
+        column: Word = self.columns[0]
+        low: Word = MOST_ITEMS
+        high: Word = -SIGN_BIT
+        i: Word
+        for i in range(self.covered, end):
+            low = min(low, rows.codes.items[i * rows.width + column])
+            high = max(high, rows.codes.items[i * rows.width + column])
+        if not self.covered and high - low < SPARSEST_RANGE * end:
+            self.low, self.span = low, high - low + 1
+        elif self.span and (low < self.low or high >= self.low + self.span):
+            key: Vector = Vector(self.table.memory, 1)
+            for i in range(self.span):  # in this order the table gives them the same numbers
+                key.items[0] = self.low + i
+                self.table.number(key.items, 1, self.table.memory.places.words, True)
+            self.span = 0
+
+    @cython.cfunc
     def newest_runs(self, keys: Codes, count: Word, runs: Words) -> cython.void:
-        self.table.number(keys, count, runs, False)
+        self.number(keys, count, runs, False)
         i: Word
         for i in range(count):
             runs[i] = self.heads.items[runs[i] + 1]
@@ -444,32 +315,42 @@ class Index:
     @cython.cfunc
     def cover(self, rows: Rows, end: Word) -> cython.void:
         """Add the rows up to `end`, by a counting sort on their keys."""
-        numbers: Buffer = Buffer()
+        self.choose_numbering(rows, end)
+        numbers: Vector = self.numbers
+        numbers.size = 0
         numbers.extend(end - self.covered)
         keys: Word = self.count_keys(rows, numbers)
         others: Buffer = buffer_of(self.others)
-        first: Word = self.runs.extend(RUN_ENTRIES * keys + others.size * numbers.size)
+        width: Word = others.size
+        first: Word = self.runs.extend(RUN_ENTRIES * keys + width * numbers.size)
         free: Word = first
         runs: Codes = self.runs.items
+        heads: Codes = self.heads.items
+        pending: Codes = self.pending.items
+        is_dense: cython.bint = self.heads.size < 4 * numbers.size  # then runs go in key order
         i: Word
         j: Word
+        for i in range(self.heads.size if is_dense else numbers.size):
+            key: Word = i if is_dense else numbers.items[i]
+            if pending[key] > 0:
+                runs[free + RUN_PREVIOUS], runs[free + RUN_LENGTH] = heads[key], pending[key]
+                heads[key] = free
+                free += RUN_ENTRIES + width * pending[key]
+                pending[key] = -heads[key] - RUN_ENTRIES  # now: where its next row goes, negated
         for i in range(numbers.size):
-            key: Word = numbers.words[i]
-            run: Word = self.heads.items[key]
-            if run < first:
-                runs[free + RUN_PREVIOUS] = run
-                run = self.heads.items[key] = free
-                free += RUN_ENTRIES + others.size * self.pending.items[key]
-                self.pending.items[key] = 0
-            entry: Word = run + RUN_ENTRIES + others.size * runs[run + RUN_LENGTH]
-            runs[run + RUN_LENGTH] += 1
+            entry: Word = -pending[numbers.items[i]]
+            pending[numbers.items[i]] -= width
             row: Word = (self.covered + i) * rows.width
-            for j in range(others.size):
+            for j in range(width):
                 runs[entry + j] = rows.codes.items[row + others.words[j]]
+        for i in range(self.heads.size if is_dense else numbers.size):
+            pending[i if is_dense else numbers.items[i]] = 0
         self.covered = end
+        if numbers.size > 1 << 16:
+            self.numbers = Vector(self.table.memory)
 
     @cython.cfunc
-    def count_keys(self, rows: Rows, numbers: Buffer) -> Word:
+    def count_keys(self, rows: Rows, numbers: Vector) -> Word:
         """Number the keys of the rows to come, and fill `pending`. Give how many keys they have."""
         columns: Buffer = buffer_of(self.columns)
         batch: Buffer = Buffer()
@@ -483,12 +364,12 @@ class Index:
             count: Word = min(BATCH, numbers.size - done)
             start: Word = (self.covered + done) * rows.width
             project(rows.keys.items, rows.codes.items, start, rows.width, count, columns)
-            self.table.number(rows.keys.items, count, batch.words, True)
-            self.heads.extend(self.table.count + 1 - self.heads.size)
-            self.pending.extend(self.table.count + 1 - self.pending.size)
+            self.number(rows.keys.items, count, batch.words, True)
+            self.heads.extend((self.span or self.table.count) + 1 - self.heads.size)
+            self.pending.extend(self.heads.size - self.pending.size)
             for i in range(count):
                 key: Word = batch.words[i] + 1
-                numbers.words[done + i] = key
+                numbers.items[done + i] = key
                 keys += not self.pending.items[key]
                 self.pending.items[key] += 1
             done += count

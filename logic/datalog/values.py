@@ -12,7 +12,8 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.datalog.storage import BATCH, HALF_MASK, Codes, Memory, Rows, Table, Vector, signed
+from logic.datalog.hashing import BATCH, HALF_MASK, Codes, Memory, Table, Vector, signed
+from logic.datalog.storage import Rows
 from logic.engine.cells import (
     FLOAT,
     INTEGER,

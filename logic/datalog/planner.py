@@ -81,19 +81,18 @@ class Planner:
 
         if key not in made:
             links = self.links(order, set(), views, ending)
-            made[key] = self.connect([], links if views else self.thinned(links), False)
+            made[key] = self.connect([], links if views else self.thinned(links, []), False)
         return made[key]
 
-    def thinned(self, links: list[Link]) -> list[Link]:
+    def thinned(self, links: Sequence[Link], live: list[Var]) -> list[Link]:
         """The links of a rule that runs once, dropping repeated rows before a costly step."""
         result: list[Link] = []
-        live: list[Var] = []
         for place, link in enumerate(links):
             later = {t for each in links[place:] for t in each.operands if type(t) is Var}
             if isinstance(link.step, Join | Fork | Subgoal) and not later.issuperset(live):
                 live = [variable for variable in live if variable in later]
                 result.append(Link(Distinct(Rows(self.context.memory, len(live))), live))
-            result.append(link)
+            result.append(link._replace(other=self.thinned(link.other, live)))
             live = [*live, *link.bound]
         return result
 

@@ -34,6 +34,10 @@ class NotDatalog(PrologError, DatalogError):
         super().__init__(Term("error", Term("domain_error", "datalog", culprit), where))
         self.file, self.line = place
         self.message = f"{place}: {reason}"
+        self._arguments = place, reason, culprit
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
 
 
 class Name(NamedTuple):

@@ -44,7 +44,7 @@ def test_p6_a_left_recursive_ancestor_has_six_pairs():
         ("p(X, f(Y)) :- e(X, Y).", "f(Y) in p(X, f(Y)) is outside Datalog"),
         ("p(X, Y) :- e(X, Y), write(X).", "write(X) is outside Datalog"),
         ("p(X, Y) :- e(X, _), member(Y, [a]).", "member(Y, [a]) is outside Datalog"),
-        ("p(X, Y) :- e(X, Y), Y.", "Y is outside Datalog"),
+        ("p(X, Y) :- e(X, Y), call(Y).", "call(Y) is outside Datalog"),
         ("p(X, Y) :- e(X, _), Y is random(9).", "its value varies"),
         ("p(X, Y) :- e(X, _), aggregate_all(bag(Z), e(Z, _), Y).", "count, sum, min and max"),
         ("p(X, Y) :- e(X, _), ( e(_, Y) -> true ; Y = 0 ).", "only its first value"),

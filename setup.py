@@ -13,7 +13,7 @@ from buildtools.threaded import threaded
 
 STAGING = Path("build", "staged")
 HAS_GNU_C = sys.platform != "win32"
-FLAGS = ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing"] if HAS_GNU_C else []
+FLAGS = ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing", "-fno-plt"] if HAS_GNU_C else []
 DISPATCH = "logic.engine.dispatch"
 INLINING = [
     *("--param=max-inline-insns-single=2000", "--param=large-function-growth=2000"),

@@ -5,7 +5,8 @@ signature, inlines across modules only what that file defines, and makes a `swit
 literals. Rather than keep all that by hand, the build stages each compiled module as a pair:
 
 - the `.pxd` declares the module's C type aliases, classes and functions whose names do not start
-  with an underscore, and holds the bodies of those marked `cython.inline`, which must not raise;
+  with an underscore, and holds the bodies of the functions and methods marked `cython.inline`,
+  which can use no Python global, and may raise only if they have an `exceptval` or give an object;
 - the `.py` is the source with those declarations blanked and each `Final` integer written out.
 
 Line numbers do not move, so errors and tracebacks point into the real source.
@@ -25,6 +26,7 @@ C_TYPES = {
     "uint": "unsigned int",
     "uchar": "unsigned char",
 }
+DIRECTIVES = ("boundscheck", "wraparound")
 
 Edit = tuple[ast.expr | ast.stmt, str]
 
@@ -147,7 +149,10 @@ class Module:
             case ast.Call(args=[]):
                 errors = " noexcept"
             case _:
-                errors = " noexcept" if "inline" in mark and result != "object" else ""
+                is_object = result in ("object", *BUILTIN_TYPES) or isinstance(
+                    self.types.get(result), ast.ClassDef
+                )
+                errors = " noexcept" if "inline" in mark and not is_object else ""
         keyword = "cpdef" if "ccall" in mark else "cdef"
         inline = " inline" if "inline" in mark else ""
         return f"{keyword}{inline} {result} {node.name}({', '.join(parameters)}){errors}"
@@ -165,14 +170,20 @@ class Module:
                     lines.append(f"ctypedef {self.c_type(value)} {name}")
                 case ast.ClassDef():
                     lines.extend(self.class_declaration(export))
-                case ast.FunctionDef() if "inline" in marks(export):
-                    lines.append(self.signature(export) + ":")
-                    for statement in export.body:
-                        body = ast.unparse(Literals(self.constants).visit(copy.deepcopy(statement)))
-                        lines.extend("    " + line for line in body.splitlines())
                 case ast.FunctionDef():
-                    lines.append(self.signature(export))
+                    lines.extend(self.function_declaration(export))
         return "\n".join(lines) + "\n"
+
+    def function_declaration(self, node: ast.FunctionDef) -> Iterator[str]:
+        mark = marks(node)
+        if "inline" not in mark:
+            yield self.signature(node)
+            return
+        yield from (f"@{ast.unparse(mark[name])}" for name in DIRECTIVES if name in mark)
+        yield self.signature(node) + ":"
+        for statement in node.body:
+            body = ast.unparse(Literals(self.constants).visit(copy.deepcopy(statement)))
+            yield from ("    " + line for line in body.splitlines())
 
     def class_declaration(self, node: ast.ClassDef) -> Iterator[str]:
         yield from (f"@cython.{mark}" for mark in ("final", "no_gc") if mark in marks(node))
@@ -184,7 +195,7 @@ class Module:
                     hidden = name.startswith("_") or self.is_pointer(annotation)
                     yield f"    cdef {'' if hidden else 'public '}{self.c_type(annotation)} {name}"
                 case ast.FunctionDef() if is_c_function(member):
-                    yield "    " + self.signature(member)
+                    yield from ("    " + line for line in self.function_declaration(member))
         yield "    pass"
 
     def moved(self) -> Iterator[Edit]:
@@ -201,7 +212,8 @@ class Module:
                 yield export, ""
                 continue
             for function in filter(is_c_function, [*getattr(export, "body", []), export]):
-                yield from self.loosened(function)
+                is_moved = "inline" in marks(function)
+                yield from [(function, "pass")] if is_moved else self.loosened(function)
 
     def loosened(self, function: ast.FunctionDef) -> Iterator[Edit]:
         """Edits that make a signature say no more of Python types than its declaration does."""
@@ -218,6 +230,13 @@ class Module:
             for node in ast.walk(self.tree)
             if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
             if id(node) not in gone and ast.unparse(node) in self.constants
+        ]
+        edits += [  # Cython evaluates no annotation, and warns of one in quotes
+            (note, note.value)
+            for node in ast.walk(self.tree)
+            for note in (getattr(node, "returns", None), getattr(node, "annotation", None))
+            if isinstance(note, ast.Constant) and isinstance(note.value, str)
+            if id(note) not in gone
         ]
         lines = self.source.encode().split(b"\n")
         edits.sort(key=lambda edit: (edit[0].lineno, edit[0].col_offset), reverse=True)

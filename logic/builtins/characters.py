@@ -1,7 +1,7 @@
 """Classifying characters, and changing case."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 import cython
 
@@ -15,51 +15,111 @@ from logic.builtins.character_classes import (
 )
 from logic.builtins.streams import END_OF_FILE
 from logic.builtins.text import AS_ATOM, AS_STRING, ATOMIC, LAST_CODE, unify_text
-from logic.engine.cells import Cell
+from logic.engine.cells import (
+    ATOM,
+    INTEGER,
+    STRUCTURE,
+    Cell,
+    argument,
+    functor_arity,
+    functor_of,
+    is_variable,
+    kind,
+    small,
+    small_value,
+    tag,
+)
+from logic.engine.convert import to_term
 from logic.engine.errors import domain_error, instantiation_error, type_error
-from logic.engine.foreign import CELL, MACHINE, TERM, builtin, maybe
+from logic.engine.foreign import HELD, MACHINE, builtin, held, maybe
 from logic.engine.machine import Machine
+from logic.engine.unify import unify
 from logic.engine.words import Word
 from logic.syntax.terms import Term, Var
 
 _HOLDS = ((..., ...),)
-_ASCII_ANSWERS: dict[str, list[Any]] = {}
+ASCII: Final = 128
+# For each class that has been asked about, its answer for each code.
+_ASCII_PROPERTIES = cython.declare(dict, {})
+_ASCII_RELATIONS = cython.declare(dict, {})
 
 
-@builtin("upcase_atom", MACHINE, ATOMIC, CELL)
-def upcase_atom(machine: Machine, text: str, result: Cell) -> bool:
+@builtin("upcase_atom", MACHINE, ATOMIC, HELD)
+def upcase_atom(machine: Machine, text: str) -> bool:
     """The atom Upper is Text in upper case."""
-    return unify_text(machine, result, upper_case(text), AS_ATOM)
+    return unify_text(machine, held(machine, 1), _upper(text), AS_ATOM)
 
 
-@builtin("downcase_atom", MACHINE, ATOMIC, CELL)
-def downcase_atom(machine: Machine, text: str, result: Cell) -> bool:
+@builtin("downcase_atom", MACHINE, ATOMIC, HELD)
+def downcase_atom(machine: Machine, text: str) -> bool:
     """The atom Lower is Text in lower case."""
-    return unify_text(machine, result, lower_case(text), AS_ATOM)
+    return unify_text(machine, held(machine, 1), _lower(text), AS_ATOM)
 
 
-@builtin("string_upper", MACHINE, ATOMIC, CELL)
-def string_upper(machine: Machine, text: str, result: Cell) -> bool:
+@builtin("string_upper", MACHINE, ATOMIC, HELD)
+def string_upper(machine: Machine, text: str) -> bool:
     """The string Upper is Text in upper case."""
-    return unify_text(machine, result, upper_case(text), AS_STRING)
+    return unify_text(machine, held(machine, 1), _upper(text), AS_STRING)
 
 
-@builtin("string_lower", MACHINE, ATOMIC, CELL)
-def string_lower(machine: Machine, text: str, result: Cell) -> bool:
+@builtin("string_lower", MACHINE, ATOMIC, HELD)
+def string_lower(machine: Machine, text: str) -> bool:
     """The string Lower is Text in lower case."""
-    return unify_text(machine, result, lower_case(text), AS_STRING)
+    return unify_text(machine, held(machine, 1), _lower(text), AS_STRING)
 
 
-@builtin("char_type", maybe(TERM), maybe(TERM), solutions=True)
-def char_type(character: Any, category: Any) -> Any:
+@cython.cfunc
+def _upper(text: str) -> str:
+    return text.upper() if text.isascii() else upper_case(text)
+
+
+@cython.cfunc
+def _lower(text: str) -> str:
+    return text.lower() if text.isascii() else lower_case(text)
+
+
+@builtin("char_type", MACHINE, maybe(HELD), maybe(HELD), solutions=True)
+def char_type(machine: Machine) -> Any:
     """Char is of a Type such as `alpha`, `digit(Weight)` or `upper(Lower)`."""
-    return _classify(character, category, _as_character)
+    return _classify_arguments(machine, True)
 
 
-@builtin("code_type", maybe(TERM), maybe(TERM), solutions=True)
-def code_type(character: Any, category: Any) -> Any:
+@builtin("code_type", MACHINE, maybe(HELD), maybe(HELD), solutions=True)
+def code_type(machine: Machine) -> Any:
     """As char_type/2, with character codes for results."""
-    return _classify(character, category, int)
+    return _classify_arguments(machine, False)
+
+
+@cython.cfunc
+def _classify_arguments(machine: Machine, as_characters: cython.bint) -> Any:
+    """The usual questions, on an ASCII character, are answered from a table."""
+    character: Cell = held(machine, 0)
+    category: Cell = held(machine, 1)
+    code: Word = small_value(character) if tag(character) == INTEGER else -1
+    if kind(character) == ATOM and len(machine.symbols.name(character)) == 1:
+        code = ord(machine.symbols.name(character)[0])
+    values: list[Any] | None
+    if 0 <= code < ASCII and kind(category) == ATOM:
+        values = _ASCII_PROPERTIES.get(machine.symbols.name(category))
+        if values is not None:
+            return values[code]
+    elif 0 <= code < ASCII and tag(category) == STRUCTURE:
+        key: Cell = functor_of(machine.words, category)
+        values = _ASCII_RELATIONS.get(machine.symbols.name(key))
+        if values is not None and functor_arity(key) == 1:
+            result: Cell = argument(machine.words, category, 0)
+            if values[code] is None and is_variable(result):
+                return False
+            if is_variable(result):
+                value: Word = values[code]
+                is_shown = as_characters and not RELATIONS[machine.symbols.name(key)].is_weight
+                cell: Cell = machine.symbols.character(value) if is_shown else small(value)
+                return unify(machine, result, cell)
+    return _classify(
+        None if is_variable(character) else to_term(machine, character),
+        None if is_variable(category) else to_term(machine, category),
+        _as_character if as_characters else int,
+    )
 
 
 def _as_character(code: Word) -> str:
@@ -100,12 +160,9 @@ def _classify(character: Any, category: Any, show: Any) -> Any:
 
 @cython.cfunc
 def _has_property(code: Word, name: str) -> cython.bint:
-    if not 0 <= code < 128:
-        return code != END_OF_FILE and PROPERTIES[name].holds(chr(code))
-    answers: list[Any] | None = _ASCII_ANSWERS.get(name)
-    if answers is None:
-        answers = _ASCII_ANSWERS[name] = [PROPERTIES[name].holds(chr(c)) for c in range(128)]
-    return bool(answers[code])
+    if name not in _ASCII_PROPERTIES:
+        _ASCII_PROPERTIES[name] = [bool(PROPERTIES[name].holds(chr(c))) for c in range(ASCII)]
+    return code != END_OF_FILE and PROPERTIES[name].holds(chr(code))
 
 
 def _members(category: Any, show: Any) -> Iterator[Any]:
@@ -126,6 +183,8 @@ def _categories(code: Word, show: Any) -> Iterator[Any]:
 @cython.cfunc
 def _relate(character: Any, name: str, given: Any, show: Any) -> Any:
     relation = RELATIONS[name]
+    if name not in _ASCII_RELATIONS:
+        _ASCII_RELATIONS[name] = [relation.value(c) for c in range(ASCII)]
     if type(given) is Var:
         given = None
     elif not relation.is_weight:

@@ -31,7 +31,7 @@ from logic.engine.clauses import to_body
 from logic.engine.control import pop_cleanup, strip_module, throw
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import error, instantiation_error, type_error
-from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, OUT, OUT_CELL, builtin, held
+from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, OUT_CELL, builtin, held
 from logic.engine.images import Image, load_image, write_image
 from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, OUTER, PREVIOUS
 from logic.engine.machine import Machine
@@ -72,16 +72,17 @@ def enter_catch(machine: Machine) -> bool:
     return unify(machine, held(machine, 1), choice)
 
 
-@builtin("$cleanup", MACHINE, CELL, OUT_CELL, control=True)
-def enter_cleanup(machine: Machine, handler: Cell) -> Cell:
+@builtin("$cleanup", MACHINE, HELD, HELD, control=True)
+def enter_cleanup(machine: Machine) -> bool:
     """Pushes a choice point that runs Catcher-Goal when it is dropped."""
+    handler: Cell = held(machine, 0)
     goal: Cell = argument(machine.words, handler, 1) if is_compound(handler) else handler
     goal = strip_module(machine, goal, 0)
     if not (is_compound(goal) or kind(goal) == ATOM):
         raise type_error("callable", to_term(machine, goal))
     choice: Cell = _push_handler(machine, AT_CLEANUP, handler, machine.cleanup)
     machine.cleanup = machine.choice
-    return choice
+    return unify(machine, held(machine, 1), choice)
 
 
 @builtin("$exit", MACHINE, HELD, HELD)
@@ -105,9 +106,9 @@ def body(machine: Machine, term: Cell) -> Cell:
     return to_body(machine, term)
 
 
-@builtin("$open_bag", MACHINE, OUT)
-def open_bag(machine: Machine) -> int:
-    """Starts an image of a list. Bags nest, so one is known by its depth."""
+@builtin("$open_bag", MACHINE, HELD)
+def open_bag(machine: Machine) -> bool:
+    """Starts an image of a list. Bags nest, so one is known by its Depth."""
     if machine.bag_depth == len(machine.bags):
         machine.bags.append(Buffer())
     bag: Buffer = machine.bags[machine.bag_depth]
@@ -115,7 +116,7 @@ def open_bag(machine: Machine) -> int:
     bag.push(NIL)
     bag.push(small(0))  # where the list's last tail is
     machine.bag_depth += 1
-    return machine.bag_depth - 1
+    return unify(machine, held(machine, 0), small(machine.bag_depth - 1))
 
 
 @builtin("$add_to_bag", MACHINE, HELD, HELD)
@@ -129,18 +130,23 @@ def add_to_bag(machine: Machine) -> None:
     bag.words[1] = small(at + 1)
 
 
-@builtin("$close_bag", MACHINE, CELL, OUT_CELL, CELL)
-def close_bag(machine: Machine, depth: Cell, tail: Cell) -> Cell:
+@builtin("$close_bag", MACHINE, HELD, HELD, HELD)
+def close_bag(machine: Machine) -> bool:
     """List is the bag's items, up to Tail."""
+    depth: Cell = held(machine, 0)
+    tail: Cell = held(machine, 2)
     bag: Buffer = _bag(machine, depth)
     base: Word = load_image(machine, bag.words, 0, bag.size)
     machine.words[base + small_value(bag.words[1])] = tail
     machine.bag_depth = small_value(depth)
     bag.clear()
-    return machine.words[base]
+    return unify(machine, held(machine, 1), machine.words[base])
 
 
 @cython.cfunc
+@cython.inline
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _bag(machine: Machine, depth: Cell) -> Buffer:
     if not 0 <= small_value(depth) < machine.bag_depth:
         raise error(Term("existence_error", "findall_bag", small_value(depth)))
@@ -176,7 +182,7 @@ def grammar_goal(machine: Machine, module: Module, grammar: Cell, start: Cell, e
 
 
 @builtin("strip_module", MACHINE, MODULE, CELL, OUT_CELL, OUT_CELL)
-def strip_qualifiers(machine: Machine, module: Module, term: Cell) -> tuple[int, int]:
+def unqualified(machine: Machine, module: Module, term: Cell) -> tuple[int, int]:
     """Plain is Term without its qualifiers, the innermost of which is Module."""
     plain: Cell = strip_module(machine, term, module.record)
     return machine.program.module_at(machine.context).atom, plain

@@ -37,7 +37,7 @@ from logic.engine.errors import (
     type_error,
     uninstantiation_error,
 )
-from logic.engine.foreign import CELL, MACHINE, MODULE, TERM, builtin
+from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, TERM, builtin, held
 from logic.engine.linker import definition
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate
@@ -47,6 +47,8 @@ from logic.syntax.terms import Term
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 @cython.cclass
 class ClauseParts:
     """A clause term taken apart. The head is in `module`, and the body's goals in `body_module`."""
@@ -60,9 +62,9 @@ class ClauseParts:
 
     @cython.ccall
     def add_to(
-        self, machine: Machine, predicate: Predicate, at_front: bool, position: Word
+        self, machine: Machine, predicate: Predicate, at_front: cython.bint, position: Word
     ) -> Word:
-        if self.is_single_sided != (single_sided.PROPERTY in predicate.properties):
+        if self.is_single_sided != _is_single_sided(predicate):
             if machine.program.clause_count(predicate):
                 raise permission_error(
                     "define" if position else "assert", "procedure", predicate.indicator
@@ -75,6 +77,18 @@ class ClauseParts:
             if self.body_module is not predicate.module:
                 body = machine.new_pair(QUALIFIED, self.body_module.atom, body)
         return add_clause(machine.program, machine, predicate, self.head, body, at_front, position)
+
+
+@cython.cfunc
+@cython.inline
+def _is_single_sided(predicate: Predicate) -> cython.bint:
+    return len(predicate.properties) > 0 and single_sided.PROPERTY in predicate.properties
+
+
+@cython.cfunc
+@cython.inline
+def _caller(machine: Machine) -> Module:
+    return machine.program.module_at(machine.context)
 
 
 @cython.ccall
@@ -106,8 +120,9 @@ def _as_clause(machine: Machine, rule: Cell) -> Cell:
 
 
 @cython.cfunc
-def _assert(machine: Machine, module: Module, clause: Cell, front: bool, reference: Cell) -> bool:
-    parts: ClauseParts = clause_parts(machine, clause, module)
+@cython.exceptval(-1, check=False)
+def _assert(machine: Machine, front: cython.bint, reference: Cell) -> cython.bint:
+    parts: ClauseParts = clause_parts(machine, held(machine, 0), _caller(machine))
     if parts.body != TRUE:
         parts.body = to_body(machine, parts.body)
     predicate: Predicate = modifiable(machine.program, parts.module, parts.key)
@@ -118,17 +133,17 @@ def _assert(machine: Machine, module: Module, clause: Cell, front: bool, referen
     return unify(machine, reference, machine.new_object(made, OPAQUE))
 
 
-@builtin("assert", MACHINE, MODULE, CELL)
-@builtin("assertz", MACHINE, MODULE, CELL)
-def assertz(machine: Machine, module: Module, clause: Cell) -> None:
+@builtin("assert", MACHINE, HELD)
+@builtin("assertz", MACHINE, HELD)
+def assertz(machine: Machine) -> None:
     """Adds a clause after the others of its predicate."""
-    _assert(machine, module, clause, False, NIL)
+    _assert(machine, False, NIL)
 
 
-@builtin("asserta", MACHINE, MODULE, CELL)
-def asserta(machine: Machine, module: Module, clause: Cell) -> None:
+@builtin("asserta", MACHINE, HELD)
+def asserta(machine: Machine) -> None:
     """Adds a clause before the others of its predicate."""
-    _assert(machine, module, clause, True, NIL)
+    _assert(machine, True, NIL)
 
 
 @cython.cfunc
@@ -138,17 +153,17 @@ def _unbound(machine: Machine, cell: Cell) -> Cell:
     return cell
 
 
-@builtin("assert", MACHINE, MODULE, CELL, CELL)
-@builtin("assertz", MACHINE, MODULE, CELL, CELL)
-def assertz_with_reference(machine: Machine, module: Module, clause: Cell, reference: Cell) -> bool:
+@builtin("assert", MACHINE, HELD, HELD)
+@builtin("assertz", MACHINE, HELD, HELD)
+def assertz_with_reference(machine: Machine) -> bool:
     """As assertz/1, giving a reference for erase/1 and clause/3."""
-    return _assert(machine, module, clause, False, _unbound(machine, reference))
+    return _assert(machine, False, _unbound(machine, held(machine, 1)))
 
 
-@builtin("asserta", MACHINE, MODULE, CELL, CELL)
-def asserta_with_reference(machine: Machine, module: Module, clause: Cell, reference: Cell) -> bool:
+@builtin("asserta", MACHINE, HELD, HELD)
+def asserta_with_reference(machine: Machine) -> bool:
     """As asserta/1, giving a reference for erase/1 and clause/3."""
-    return _assert(machine, module, clause, True, _unbound(machine, reference))
+    return _assert(machine, True, _unbound(machine, held(machine, 1)))
 
 
 @cython.cfunc
@@ -162,27 +177,27 @@ def _search(
     return open_cursor(machine, predicate.record, mode)
 
 
-@builtin("retract", MACHINE, MODULE, CELL, control=True)
-def retract(machine: Machine, module: Module, clause: Cell) -> bool:
+@builtin("retract", MACHINE, HELD, control=True)
+def retract(machine: Machine) -> bool:
     """Erases the first clause that unifies with Clause, and on backtracking the next."""
-    parts: ClauseParts = clause_parts(machine, clause, module)
+    parts: ClauseParts = clause_parts(machine, held(machine, 0), _caller(machine))
     predicate: Predicate | None = machine.program.visible(parts.module, parts.key)
     if predicate is None:
         check_may_define(machine.program, parts.module, parts.key)
         return False
     if not predicate.is_dynamic:
         raise permission_error("modify", "static_procedure", predicate.indicator)
-    if parts.is_single_sided and single_sided.PROPERTY not in predicate.properties:
+    if parts.is_single_sided and not _is_single_sided(predicate):
         return False
     _search(machine, predicate, parts.head, parts.body, NIL, RETRACT)
     return True
 
 
-@builtin("$make_dynamic", MACHINE, MODULE, CELL)
-def make_dynamic(machine: Machine, module: Module, head: Cell) -> None:
+@builtin("$make_dynamic", MACHINE, HELD)
+def make_dynamic(machine: Machine) -> None:
     """Checks that Head's predicate may be changed, and defines it if need be."""
-    head = strip_module(machine, head, module.record)
-    modifiable(machine.program, machine.program.module_at(machine.context), head_key(machine, head))
+    head: Cell = strip_module(machine, held(machine, 0), machine.context)
+    modifiable(machine.program, _caller(machine), head_key(machine, head))
 
 
 @cython.cfunc
@@ -202,10 +217,10 @@ def _clause(machine: Machine, module: Module, head: Cell, body: Cell, reference:
     return True
 
 
-@builtin("clause", MACHINE, MODULE, CELL, CELL, control=True)
-def clause(machine: Machine, module: Module, head: Cell, body: Cell) -> bool:
+@builtin("clause", MACHINE, HELD, HELD, control=True)
+def clause(machine: Machine) -> bool:
     """Head :- Body is a clause; a fact's body is true."""
-    return _clause(machine, module, head, body, NIL)
+    return _clause(machine, _caller(machine), held(machine, 0), held(machine, 1), NIL)
 
 
 @builtin("clause", MACHINE, MODULE, CELL, CELL, CELL, control=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 
-WORD_LIMIT = 1 << 63
+WORD_LIMIT = cython.declare(object, 1 << 63)
 
 
 @cython.cfunc

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 import cython
 
-from logic.builtins.flags import Flags
+from logic.builtins.flags import PRINTING, Flags
 from logic.builtins.formatter import Formatting, Host, text_of
 from logic.builtins.stream_kinds import (
     current_output,
@@ -41,7 +41,7 @@ class MachineHost(Host):
     @cython.ccall
     def printed(self, term: Any) -> Any:
         flags = self.machine.program.state(Flags)
-        if "print_write_options" in flags or portray_hook(self.machine) is not None:
+        if flags["print_write_options"] is not PRINTING or portray_hook(self.machine) is not None:
             return None
         return quoted_text(self.machine, term, True, None)
 
@@ -81,11 +81,11 @@ def _arguments(machine: Machine, cell: Cell) -> list[Any]:
 
 
 @cython.cfunc
-def _format(
-    machine: Machine, module: Module, sink: Cell, stream: Stream, template: str, cell: Cell
-) -> Any:
+def _format(machine: Machine, sink: Cell, stream: Stream, template: str, cell: Cell) -> Any:
+    module: Module = machine.program.module_at(machine.context)
     arguments: list[Any] = _arguments(machine, cell)
-    formatting: Formatting = Formatting(stream, template, arguments, _host(machine))
+    formatting: Formatting = Formatting.__new__(Formatting)
+    formatting.begin(stream, template, arguments, _host(machine))
     request = formatting.run()
     if request is None:
         return fill_sink(machine, sink, stream)
@@ -94,22 +94,25 @@ def _format(
     return True
 
 
-@builtin("format", MACHINE, MODULE, STRICT_TEXT, control=True)
-def format_alone(machine: Machine, module: Module, template: str) -> Any:
+@builtin("format", MACHINE, STRICT_TEXT, control=True)
+def format_alone(machine: Machine, template: str) -> Any:
     """Write a Template that takes no arguments."""
-    return _format(machine, module, NIL, current_output(machine), template, NIL)
+    return _format(machine, NIL, current_output(machine), template, NIL)
 
 
-@builtin("format", MACHINE, MODULE, STRICT_TEXT, CELL, control=True)
-def format_current(machine: Machine, module: Module, template: str, arguments: Cell) -> Any:
+@builtin("format", MACHINE, STRICT_TEXT, HELD, control=True)
+def format_current(machine: Machine, template: str) -> Any:
     """Write Template, with Arguments for its directives such as `~w`, `~2f` and `~t~20|`."""
-    return _format(machine, module, NIL, current_output(machine), template, arguments)
+    arguments: Cell = held(machine, 1)
+    return _format(machine, NIL, current_output(machine), template, arguments)
 
 
-@builtin("format", MACHINE, MODULE, CELL, STRICT_TEXT, CELL, control=True)
-def format_to(machine: Machine, module: Module, sink: Cell, template: str, arguments: Cell) -> Any:
+@builtin("format", MACHINE, HELD, STRICT_TEXT, HELD, control=True)
+def format_to(machine: Machine, template: str) -> Any:
     """As format/2, to a stream or to a Sink such as `atom(A)`, `string(S)` or `codes(Codes)`."""
-    return _format(machine, module, sink, open_sink(machine, sink), template, arguments)
+    sink: Cell = held(machine, 0)
+    arguments: Cell = held(machine, 2)
+    return _format(machine, sink, open_sink(machine, sink), template, arguments)
 
 
 @builtin("format_predicate", MACHINE, MODULE, TERM, TERM)

@@ -52,7 +52,7 @@ class _Template:
     _suffix: str
 
 
-_templates: dict[str, _Template] = {}
+_templates = cython.declare(dict, {})  # by their text
 
 
 @cython.cfunc
@@ -98,7 +98,9 @@ def _column_after(column: cython.Py_ssize_t, text: str) -> cython.Py_ssize_t:
     """In laying out columns, SWI-Prolog puts tab stops one to the left."""
     character: cython.Py_UCS4
     for character in text:
-        if character == "\t":
+        if character >= " ":
+            column += 1
+        elif character == "\t":
             column = next_column(column + 1, ord(character)) - 1
         else:
             column = next_column(column, ord(character))
@@ -154,6 +156,7 @@ class Host:
 
 
 @cython.final
+@cython.freelist(4)
 @cython.cclass
 class Formatting:
     """One call of `format/2`, which can pause to have a goal run."""
@@ -176,6 +179,10 @@ class Formatting:
     _fills: list[int]
 
     def __init__(self, stream: Stream, template: str, arguments: list[Any], host: Host) -> None:
+        self.begin(stream, template, arguments, host)
+
+    @cython.cfunc
+    def begin(self, stream: Stream, template: str, arguments: list[Any], host: Host) -> None:
         self.stream = self.target = stream
         self._template = _parsed(template)
         self._arguments = arguments
@@ -186,6 +193,8 @@ class Formatting:
         self._fills = []
 
     @cython.ccall
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def run(self) -> Any:
         """Go on to the end and give None, or to a goal and give `goal(Closure, Skipped, Count)`.
 
@@ -208,14 +217,15 @@ class Formatting:
                 if directive._prefix:
                     self._pieces.append(directive._prefix)
                 count: cython.Py_ssize_t = self._count(directive._count)
-                if self._host.directives and directive._letter in self._host.directives:
-                    home, name, arity = self._host.directives[directive._letter]
+                if self._host.directives and (own := self._host.directives.get(directive._letter)):
+                    home, name, arity = own
                     closure = Term(name, "default" if count == ABSENT else count)
                     return self._pause(Term(":", home, closure), arity - 1)
                 if directive._letter == "p" and self._print():
                     continue
                 if directive._letter in "@pkW":
-                    name, arity = GOALS[directive._letter]
+                    letter: str = directive._letter
+                    name, arity = GOALS[letter]
                     return self._pause(name, arity)
                 self._perform(directive._letter, count)
         except PrologError:
@@ -240,6 +250,8 @@ class Formatting:
             self._start = _column_after(self._start, text)
 
     @cython.cfunc
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def _argument(self) -> Any:
         if self._used == len(self._arguments):
             raise _format_error("not enough arguments")

@@ -54,9 +54,11 @@ _ORDERS = {"@<": (1, True), "@=<": (1, False), "@>": (-1, True), "@>=": (-1, Fal
 _ORDERS |= {name.removeprefix("@"): order for name, order in _ORDERS.items()}
 
 
-@builtin("$measure", MACHINE, CELL, CELL, OUT_CELL, OUT_CELL)
-def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int] | None:
+@builtin("$measure", MACHINE, HELD, HELD, HELD, HELD)
+def measure(machine: Machine) -> bool:
     """Checks the arguments of length/2. List has Count elements before Tail."""
+    items: Cell = held(machine, 0)
+    length: Cell = held(machine, 1)
     end: Cell = list_end(machine, items, None)
     count: Word = machine.length
     try:
@@ -66,7 +68,11 @@ def measure(machine: Machine, items: Cell, length: Cell) -> tuple[int, int] | No
             raise type_error("list", to_term(machine, items))
     except PrologError as raised:
         raise with_context(raised, "length", 2) from None
-    return None if end == length else (small(count), end)
+    return (
+        end != length
+        and unify(machine, held(machine, 2), small(count))
+        and unify(machine, held(machine, 3), end)
+    )
 
 
 @builtin("$variables", MACHINE, AN_INTEGER, OUT_CELL)
@@ -117,22 +123,22 @@ def skip_unlike(machine: Machine) -> bool:
     return unify(machine, held(machine, 2), items)
 
 
-@builtin("msort", MACHINE, CELL, OUT_CELL)
-def msort(machine: Machine, items: Cell) -> Cell:
+@builtin("msort", MACHINE, HELD, HELD)
+def msort(machine: Machine) -> bool:
     """Sorted is List in the standard order, with duplicates kept."""
-    return _sorted(machine, items, [], 1, False)
+    return unify(machine, held(machine, 1), _sorted(machine, held(machine, 0), [], 1, False))
 
 
-@builtin("sort", MACHINE, CELL, OUT_CELL)
-def sort(machine: Machine, items: Cell) -> Cell:
+@builtin("sort", MACHINE, HELD, HELD)
+def sort(machine: Machine) -> bool:
     """Sorted is List in the standard order, without duplicates."""
-    return _sorted(machine, items, [], 1, True)
+    return unify(machine, held(machine, 1), _sorted(machine, held(machine, 0), [], 1, True))
 
 
-@builtin("keysort", MACHINE, CELL, OUT_CELL)
-def keysort(machine: Machine, pairs: Cell) -> Cell:
+@builtin("keysort", MACHINE, HELD, HELD)
+def keysort(machine: Machine) -> bool:
     """Sorted has the Key-Value pairs by key; those with equal keys stay in order."""
-    return _sorted(machine, pairs, None, 1, False)
+    return unify(machine, held(machine, 1), _sorted(machine, held(machine, 0), None, 1, False))
 
 
 @builtin("sort", MACHINE, TERM, ATOM, CELL, OUT_CELL)

@@ -130,6 +130,8 @@ def fill_sink(machine: Machine, sink: Cell, stream: Stream) -> cython.bint:
 
 
 @cython.ccall
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def open_list(machine: Machine, text: str, as_chars: cython.bint, tail: Cell) -> Cell:
     """The codes or characters of a text, then a tail."""
     start: Word = machine.claim(2 * len(text))

@@ -6,15 +6,29 @@ from typing import Any
 import cython
 
 from logic.builtins.character_classes import lower_case
-from logic.builtins.text import TEXT, atomic_kind
+from logic.builtins.text import AS_ATOM, AS_STRING, TEXT, atomic_kind, need_atomic, text_cell
 from logic.builtins.wildcards import matches
+from logic.engine.cells import INTEGER as SMALL
+from logic.engine.cells import Cell, is_variable, small, small_value, tag
 from logic.engine.errors import domain_error, representation_error
-from logic.engine.foreign import INTEGER, ITEMS, OUT, builtin, maybe, maybe_string
+from logic.engine.foreign import (
+    HELD,
+    INTEGER,
+    ITEMS,
+    MACHINE,
+    OUT,
+    OUT_STRING,
+    builtin,
+    held,
+    input_value,
+    maybe,
+)
+from logic.engine.machine import Machine
+from logic.engine.unify import unify
 from logic.engine.words import Word
 from logic.syntax.terms import Term
 
 ATOM_TEXT = atomic_kind("atom")
-STRING_TEXT = atomic_kind("string")
 SIZE = maybe(INTEGER)
 
 
@@ -35,6 +49,8 @@ _LARGEST_SIZE: Any = 2**61
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 @cython.cclass
 class Parts:
     """The solutions (Before, Length, After, Part) of `sub_atom/5`, in order.
@@ -88,21 +104,51 @@ def _parts(text: str, before: Word, length: Word, after: Word, wanted: Any) -> A
         parts.start = max(parts.start, parts.last_start)
     if before >= 0:
         parts.last_start = min(parts.last_start, before)
-    if parts.start == parts.last_start and wanted is None and (length >= 0 or after >= 0):
-        return (parts.__next__(),)
     return parts
 
 
-@builtin("sub_atom", ATOM_TEXT, SIZE, SIZE, SIZE, maybe(ATOM_TEXT), solutions=True)
-def sub_atom(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-2, check=False)
+def _held_size(machine: Machine, position: Word) -> Word:
+    cell: Cell = held(machine, position)
+    if tag(cell) == SMALL and cell > 0:
+        return small_value(cell)
+    return -1 if is_variable(cell) else _size(input_value(machine, INTEGER, cell))
+
+
+@cython.cfunc
+def _sub_text(machine: Machine, expected: str, form: Word) -> Any:
+    text: str = need_atomic(machine, held(machine, 0), expected)
+    before: Word = _held_size(machine, 1)
+    length: Word = _held_size(machine, 2)
+    after: Word = _held_size(machine, 3)
+    part: Cell = held(machine, 4)
+    if not is_variable(part):
+        return _parts(text, before, length, after, need_atomic(machine, part, expected))
+    if (before < 0) + (length < 0) + (after < 0) > 1:
+        return _parts(text, before, length, after, None)
+    missing: Word = len(text) - max(before, 0) - max(length, 0) - max(after, 0)
+    before, length = missing if before < 0 else before, missing if length < 0 else length
+    return (
+        missing >= 0
+        and unify(machine, held(machine, 1), small(before))
+        and unify(machine, held(machine, 2), small(length))
+        and unify(machine, held(machine, 3), small(len(text) - before - length))
+        and unify(machine, part, text_cell(machine, text[before : before + length], form))
+    )
+
+
+@builtin("sub_atom", MACHINE, HELD, *[maybe(HELD)] * 4, solutions=True)
+def sub_atom(machine: Machine) -> Any:
     """Part has Length characters, and stands in Atom with Before and After others around it."""
-    return _parts(text, _size(before), _size(length), _size(after), part)
+    return _sub_text(machine, "atom", AS_ATOM)
 
 
-@builtin("sub_string", STRING_TEXT, SIZE, SIZE, SIZE, maybe_string(STRING_TEXT), solutions=True)
-def sub_string(text: str, before: Any, length: Any, after: Any, part: Any) -> Any:
+@builtin("sub_string", MACHINE, HELD, *[maybe(HELD)] * 3, OUT_STRING, solutions=True)
+def sub_string(machine: Machine) -> Any:
     """As sub_atom/5, with a string for Part."""
-    return _parts(text, _size(before), _size(length), _size(after), part)
+    return _sub_text(machine, "string", AS_STRING)
 
 
 @builtin("sub_atom_icasechk", TEXT, SIZE, TEXT)
@@ -126,13 +172,15 @@ def atom_prefix(text: str, prefix: Any) -> Iterator[Any]:
         yield solution[3]
 
 
-@builtin("string_code", SIZE, TEXT, OUT, solutions=True)
-def string_code(index: Any, text: str) -> Any:
+@builtin("string_code", MACHINE, maybe(HELD), TEXT, OUT, solutions=True)
+def string_code(machine: Machine, text: str) -> Any:
     """Code is at Index in Text, counted from 1. It fails if there is none."""
-    position: Word = _size(index)
+    position: Word = _held_size(machine, 0)
     if position < 0:
         return enumerate(map(ord, text), 1)
-    return ((..., ord(text[position - 1])),) if 1 <= position <= len(text) else ()
+    return 1 <= position <= len(text) and unify(
+        machine, held(machine, 2), small(ord(text[position - 1]))
+    )
 
 
 @builtin("get_string_code", INTEGER, TEXT, OUT)

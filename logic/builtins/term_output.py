@@ -18,7 +18,7 @@ from logic.engine.query import solve_once
 from logic.syntax.layout import name_variables
 from logic.syntax.operators import MAX_PRIORITY
 from logic.syntax.terms import Term
-from logic.syntax.writer import format_number, write_term, written
+from logic.syntax.writer import canonical, format_number, write_term, written
 
 # The options that go to the writer as they are.
 SWITCHES = (
@@ -143,28 +143,19 @@ def writeq_to(machine: Machine, stream: Stream, term: Any) -> None:
 @builtin("writeq", MACHINE, TERM)
 def writeq(machine: Machine, term: Any) -> None:
     """Writes Term with the quotes that it needs to be read back."""
-    writeq_to(machine, current_output(machine), term)
+    current_output(machine).write(written(term, machine.program.user.operators, True))
 
 
-@builtin("write_canonical", OUTPUT, TERM)
-def write_canonical_to(stream: Stream, term: Any) -> None:
+@builtin("write_canonical", MACHINE, OUTPUT, TERM)
+def write_canonical_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As write_canonical/1, to a stream."""
-    stream.write(
-        write_term(
-            term,
-            quoted=True,
-            ignore_ops=True,
-            brace_terms=False,
-            quote_non_ascii=True,
-            variable_names=name_variables(term),
-        )
-    )
+    stream.write(canonical(term, name_variables(term) if machine.exported else None))
 
 
 @builtin("write_canonical", MACHINE, TERM)
 def write_canonical(machine: Machine, term: Any) -> None:
     """Writes Term so that it reads back whatever the operators are."""
-    write_canonical_to(current_output(machine), term)
+    write_canonical_to(machine, current_output(machine), term)
 
 
 @builtin("write_term", MACHINE, MODULE, OUTPUT, TERM, ITEMS)

@@ -99,9 +99,12 @@ def _scratch(machine: Machine) -> Buffer:
     return machine.scratch
 
 
-@builtin("$functor", MACHINE, CELL, CELL, CELL)
-def general_functor(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bool:
+@builtin("$functor", MACHINE, HELD, HELD, HELD)
+def general_functor(machine: Machine) -> bool:
     """The modes of functor/3 that the machine does not do itself."""
+    term: Cell = held(machine, 0)
+    name: Cell = held(machine, 1)
+    arity: Cell = held(machine, 2)
     try:
         if is_compound(term) and functor_arity(functor_of(machine.words, term)) == 0:
             raise domain_error("compound_non_zero_arity", to_term(machine, term))
@@ -115,9 +118,12 @@ def general_functor(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bo
         raise with_context(error, "functor", 3) from None
 
 
-@builtin("compound_name_arity", MACHINE, CELL, CELL, CELL)
-def compound_name_arity(machine: Machine, term: Cell, name: Cell, arity: Cell) -> bool:
+@builtin("compound_name_arity", MACHINE, HELD, HELD, HELD)
+def compound_name_arity(machine: Machine) -> bool:
     """Term is a compound, perhaps without arguments, of this name and arity."""
+    term: Cell = held(machine, 0)
+    name: Cell = held(machine, 1)
+    arity: Cell = held(machine, 2)
     if is_variable(term):
         count = input_value(machine, AN_INTEGER, arity)
         return unify(machine, term, _build(machine, name, count))
@@ -150,9 +156,11 @@ def general_arg(machine: Machine, position: Cell, term: Cell, value: Cell) -> bo
     return 1 <= number <= arity and unify(machine, value, argument(machine.words, term, number - 1))
 
 
-@builtin("=..", MACHINE, CELL, CELL)
-def univ(machine: Machine, term: Cell, parts: Cell) -> bool:
+@builtin("=..", MACHINE, HELD, HELD)
+def univ(machine: Machine) -> bool:
     """Parts is a list of Term's name and arguments."""
+    term: Cell = held(machine, 0)
+    parts: Cell = held(machine, 1)
     items: Buffer = _scratch(machine)
     if not is_variable(term):
         if not is_variable(parts) and tag(parts) != LIST:
@@ -174,9 +182,12 @@ def univ(machine: Machine, term: Cell, parts: Cell) -> bool:
     return unify(machine, term, name)
 
 
-@builtin("compound_name_arguments", MACHINE, CELL, CELL, CELL)
-def compound_name_arguments(machine: Machine, term: Cell, name: Cell, arguments: Cell) -> bool:
+@builtin("compound_name_arguments", MACHINE, HELD, HELD, HELD)
+def compound_name_arguments(machine: Machine) -> bool:
     """Term is a compound, perhaps without arguments, of this name and these arguments."""
+    term: Cell = held(machine, 0)
+    name: Cell = held(machine, 1)
+    arguments: Cell = held(machine, 2)
     items: Buffer = _scratch(machine)
     if is_variable(term):
         proper_list(machine, arguments, items)
@@ -186,10 +197,13 @@ def compound_name_arguments(machine: Machine, term: Cell, name: Cell, arguments:
     return unify(machine, name, functor_name(key)) and unify(machine, arguments, found)
 
 
-@builtin("copy_term", MACHINE, CELL, OUT_CELL)
-def copy_term(machine: Machine, term: Cell) -> Cell:
+@builtin("copy_term", MACHINE, HELD, HELD)
+def copy_term(machine: Machine) -> bool:
     """Copy is Term with new variables, which keep their attributes."""
-    return term if first_variable(machine, term) == NO_CELL else duplicate(machine, term, True)
+    term: Cell = held(machine, 0)
+    if first_variable(machine, term) != NO_CELL:
+        term = duplicate(machine, term, True)
+    return unify(machine, held(machine, 1), term)
 
 
 @builtin("copy_term_nat", MACHINE, HELD, HELD)

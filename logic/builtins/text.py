@@ -56,19 +56,24 @@ def atomic_text(machine: Machine, cell: Cell) -> str | None:
 
 
 @cython.ccall
+@cython.boundscheck(False)
 def list_text(machine: Machine, cell: Cell) -> str | None:
     """The text of a list of codes or a list of characters."""
     codes: Buffer = machine.scratch
     codes.size = 0
     if list_end(machine, cell, codes) != NIL or _to_codes(machine, codes) < codes.size:
         return None
-    narrow: bytearray = bytearray(codes.size)
+    widest: Word = 0
     i: Word
     for i in range(codes.size):
-        if codes.words[i] > 0xFF:
-            return "".join([chr(codes.words[i]) for i in range(codes.size)])
+        widest |= codes.words[i]
+    if widest > 0xFF or not cython.compiled:
+        return "".join([chr(codes.words[i]) for i in range(codes.size)])
+    narrow: cython.p_uchar = cython.cast(cython.p_uchar, codes.words)  # packed where they lie
+    for i in range(codes.size):
         narrow[i] = codes.words[i]
-    return narrow.decode("latin-1")
+    text: str = narrow[: codes.size].decode("latin-1")
+    return text
 
 
 @cython.cfunc
@@ -144,10 +149,12 @@ def need_text(machine: Machine, cell: Cell) -> str:
 
 
 @cython.ccall
-def check_length(machine: Machine, length: Word) -> cython.void:
+@cython.exceptval(-1, check=False)
+def check_length(machine: Machine, length: Word) -> Word:
     """Refuse a text that would not fit in the stacks, before it is built."""
     if length > machine.program.stack_limit:
         raise resource_error("memory")
+    return length
 
 
 @cython.ccall

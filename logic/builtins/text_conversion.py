@@ -1,7 +1,5 @@
 """Conversions among atoms, strings, numbers and lists of codes or characters."""
 
-from typing import Any
-
 import cython
 
 from logic.builtins.streams import ENCODINGS
@@ -21,6 +19,7 @@ from logic.builtins.text import (
 )
 from logic.engine.cells import (
     ATOM,
+    INTEGER,
     INTEGER_TYPES,
     NUMBER_TYPES,
     STRING,
@@ -29,17 +28,18 @@ from logic.engine.cells import (
     is_variable,
     kind,
     small,
+    small_value,
+    tag,
 )
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import (
     domain_error,
     error,
-    instantiation_error,
     representation_error,
     type_error,
 )
 from logic.engine.foreign import ATOM as AN_ATOM
-from logic.engine.foreign import CELL, HELD, INTEGER, MACHINE, TERM, builtin, held, maybe
+from logic.engine.foreign import CELL, HELD, MACHINE, builtin, held
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.words import Word
@@ -47,10 +47,12 @@ from logic.syntax.reader import parse_number
 from logic.syntax.terms import Term
 
 
-@builtin("atom_length", MACHINE, CELL, CELL)
-@builtin("string_length", MACHINE, CELL, CELL)
-def text_length(machine: Machine, text: Cell, length: Cell) -> bool:
+@builtin("atom_length", MACHINE, HELD, HELD)
+@builtin("string_length", MACHINE, HELD, HELD)
+def text_length(machine: Machine) -> bool:
     """Text has Length characters."""
+    text: Cell = held(machine, 0)
+    length: Cell = held(machine, 1)
     count: Word = len(need_text(machine, text))
     if not (is_variable(length) or has_type(length, INTEGER_TYPES)):
         raise type_error("integer", to_term(machine, length))
@@ -95,9 +97,11 @@ def string_chars(machine: Machine) -> bool:
     return _spell_string(machine, held(machine, 0), held(machine, 1), AS_CHARS)
 
 
-@builtin("atom_string", MACHINE, CELL, CELL)
-def atom_string(machine: Machine, atom: Cell, string: Cell) -> bool:
+@builtin("atom_string", MACHINE, HELD, HELD)
+def atom_string(machine: Machine) -> bool:
     """Atom and String have the same text."""
+    atom: Cell = held(machine, 0)
+    string: Cell = held(machine, 1)
     text: str | None = any_text(machine, atom)
     other: str | None = any_text(machine, string)
     if text is not None:
@@ -109,9 +113,11 @@ def atom_string(machine: Machine, atom: Cell, string: Cell) -> bool:
     raise type_error("atom", to_term(machine, atom))
 
 
-@builtin("text_to_string", MACHINE, CELL, CELL)
-def text_to_string(machine: Machine, text: Cell, string: Cell) -> bool:
+@builtin("text_to_string", MACHINE, HELD, HELD)
+def text_to_string(machine: Machine) -> bool:
     """String has the text of an atom, a string, or a list of codes or characters."""
+    text: Cell = held(machine, 0)
+    string: Cell = held(machine, 1)
     if has_type(text, NUMBER_TYPES):
         raise not_text(machine, text, "text")
     return unify_text(machine, string, need_text(machine, text), AS_STRING)
@@ -175,25 +181,31 @@ def number_chars(machine: Machine) -> bool:
     return _spell_number(machine, held(machine, 0), held(machine, 1), AS_CHARS)
 
 
-@builtin("number_string", MACHINE, CELL, CELL)
-def number_string(machine: Machine, number: Cell, string: Cell) -> bool:
+@builtin("number_string", MACHINE, HELD, HELD)
+def number_string(machine: Machine) -> bool:
     """String spells Number. It fails on other text."""
+    number: Cell = held(machine, 0)
+    string: Cell = held(machine, 1)
     if _is_spelled(machine, number, string):
         return _unify_number(machine, number, need_spelling(machine, string))
     return _unify_numeral(machine, number, string, AS_STRING)
 
 
-@builtin("atom_number", MACHINE, CELL, CELL)
-def atom_number(machine: Machine, atom: Cell, number: Cell) -> bool:
+@builtin("atom_number", MACHINE, HELD, HELD)
+def atom_number(machine: Machine) -> bool:
     """Atom spells Number. It fails on other text."""
+    atom: Cell = held(machine, 0)
+    number: Cell = held(machine, 1)
     if is_variable(atom):
         return _unify_numeral(machine, number, atom, AS_ATOM)
     return _unify_number(machine, number, _name_or_string(machine, atom))
 
 
-@builtin("name", MACHINE, CELL, CELL)
-def name(machine: Machine, atomic: Cell, codes: Cell) -> bool:
+@builtin("name", MACHINE, HELD, HELD)
+def name(machine: Machine) -> bool:
     """Codes spell Atomic, which is a number if they can be read as one, and else an atom."""
+    atomic: Cell = held(machine, 0)
+    codes: Cell = held(machine, 1)
     if not _is_spelled(machine, atomic, codes):
         if has_type(atomic, NUMBER_TYPES) or kind(atomic) in (ATOM, STRING):
             return unify_text(machine, codes, need_text(machine, atomic), AS_CODES)
@@ -203,18 +215,21 @@ def name(machine: Machine, atomic: Cell, codes: Cell) -> bool:
     return unify(machine, atomic, to_cell(machine, text if value is None else value))
 
 
-@builtin("char_code", maybe(TERM), maybe(INTEGER))
-def char_code(char: Any, code: Any) -> Any:
+@builtin("char_code", MACHINE, HELD, HELD)
+def char_code(machine: Machine) -> bool:
     """Code is the Unicode code point of Char."""
-    if code is not None and (not 0 <= code <= LAST_CODE or 0xD800 <= code <= 0xDFFF):
-        raise type_error("character_code", code)
-    if char is None:
-        if code is None:
-            raise instantiation_error()
-        return chr(code), ...
-    if type(char) is not str or len(char) != 1:
-        raise type_error("character", char)
-    return ..., ord(char)
+    char: Cell = held(machine, 0)
+    code: Cell = held(machine, 1)
+    point: Word = small_value(code) if tag(code) == INTEGER else -1
+    if not is_variable(code) and (not 0 <= point <= LAST_CODE or 0xD800 <= point <= 0xDFFF):
+        expected = "character_code" if has_type(code, INTEGER_TYPES) else "integer"
+        raise type_error(expected, to_term(machine, code))
+    if is_variable(char) and not is_variable(code):
+        return unify(machine, char, machine.symbols.character(point))
+    text: str = machine.symbols.name(char) if kind(char) == ATOM else ""
+    if len(text) != 1:
+        raise type_error("character", to_term(machine, char))
+    return unify(machine, code, small(ord(text[0])))
 
 
 @builtin("string_bytes", MACHINE, CELL, CELL, AN_ATOM)

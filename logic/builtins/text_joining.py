@@ -9,6 +9,8 @@ from logic.builtins.stream_kinds import fill_sink, open_sink
 from logic.builtins.streams import Stream
 from logic.builtins.text import (
     AS_ATOM,
+    AS_CHARS,
+    AS_CODES,
     AS_STRING,
     ATOMIC,
     TEXT,
@@ -20,7 +22,7 @@ from logic.builtins.text import (
 from logic.engine.cells import LIST, NIL, Cell, is_variable, tag
 from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import domain_error, instantiation_error, type_error
-from logic.engine.foreign import CELL, HELD, MACHINE, OUT, TERM, builtin, held, maybe, maybe_string
+from logic.engine.foreign import CELL, HELD, MACHINE, OUT, TERM, builtin, held, maybe
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
@@ -30,20 +32,22 @@ from logic.syntax.terms import String
 
 @cython.cfunc
 def _concatenations(
-    machine: Machine, front: str | None, back: str | None, whole: str | None
+    machine: Machine, front: str | None, back: str | None, whole: str | None, form: Word
 ) -> Any:
-    """The solutions of `Front + Back = Whole`."""
+    """Solve `Front + Back = Whole` for the builtin's arguments, whose texts these are."""
+    position: Word
+    text: str
     if whole is None:
-        return ((..., ..., _concatenate(machine, front, back)),)
-    if front is None and back is None:
-        return _divisions(whole)
-    if front is not None and back is not None:
-        return ((..., ..., ...),) if front + back == whole else ()
-    if front is not None:
-        return ((..., whole[len(front) :], ...),) if whole.startswith(front) else ()
-    if back is not None and whole.endswith(back):
-        return ((whole[: len(whole) - len(back)], ..., ...),)
-    return ()
+        position, text = 2, _concatenate(machine, front, back)
+    elif front is not None and back is not None:
+        return front + back == whole
+    elif front is not None and whole.startswith(front):
+        position, text = 1, whole[len(front) :]
+    elif back is not None and whole.endswith(back):
+        position, text = 0, whole[: len(whole) - len(back)]
+    else:
+        return front is None and back is None and _divisions(whole, form)
+    return unify(machine, held(machine, position), text_cell(machine, text, form))
 
 
 @cython.cfunc
@@ -54,21 +58,39 @@ def _concatenate(machine: Machine, front: str | None, back: str | None) -> str:
     return front + back
 
 
-def _divisions(whole: str) -> Iterator[Any]:
+def _divisions(whole: str, form: Word) -> Iterator[Any]:
+    make = _MAKERS[form]
     for length in range(len(whole) + 1):
-        yield whole[:length], whole[length:], ...
+        yield make(whole[:length]), make(whole[length:]), ...
 
 
-@builtin("atom_concat", MACHINE, maybe(ATOMIC), maybe(ATOMIC), maybe(ATOMIC), solutions=True)
-def atom_concat(machine: Machine, front: Any, back: Any, whole: Any) -> Any:
+_MAKERS: dict[int, Any] = {
+    AS_ATOM: str,
+    AS_STRING: String,
+    AS_CHARS: list,
+    AS_CODES: lambda text: list(map(ord, text)),
+}
+
+
+@cython.cfunc
+@cython.inline
+def _given(machine: Machine, position: Word) -> str | None:
+    cell: Cell = held(machine, position)
+    return None if is_variable(cell) else need_atomic(machine, cell, "atomic")
+
+
+@builtin("atom_concat", MACHINE, *[maybe(HELD)] * 3, solutions=True)
+def atom_concat(machine: Machine) -> Any:
     """The atom Whole is Front followed by Back. Given only Whole, it gives every division."""
-    return _concatenations(machine, front, back, whole)
+    front, back = _given(machine, 0), _given(machine, 1)
+    return _concatenations(machine, front, back, _given(machine, 2), AS_ATOM)
 
 
-@builtin("string_concat", MACHINE, *[maybe_string(ATOMIC)] * 3, solutions=True)
-def string_concat(machine: Machine, front: Any, back: Any, whole: Any) -> Any:
+@builtin("string_concat", MACHINE, *[maybe(HELD)] * 3, solutions=True)
+def string_concat(machine: Machine) -> Any:
     """As atom_concat/3, with strings for results."""
-    return _concatenations(machine, front, back, whole)
+    front, back = _given(machine, 0), _given(machine, 1)
+    return _concatenations(machine, front, back, _given(machine, 2), AS_STRING)
 
 
 @builtin("text_concat", MACHINE, maybe(TERM), maybe(TERM), maybe(TERM), solutions=True)
@@ -78,13 +100,12 @@ def text_concat(machine: Machine, *parts: Any) -> Any:
         None if part is None else need_text(machine, to_cell(machine, part)) for part in parts
     ]
     lists = [part for part in parts if type(part) is list and part]
-    make: Any = str
+    form: Word = AS_ATOM
     if String in map(type, parts):
-        make = String
+        form = AS_STRING
     elif lists:
-        make = list if type(lists[0][0]) is str else lambda text: list(map(ord, text))
-    solutions = _concatenations(machine, front, back, whole)
-    return (tuple([text if text is ... else make(text) for text in each]) for each in solutions)
+        form = AS_CHARS if type(lists[0][0]) is str else AS_CODES
+    return _concatenations(machine, front, back, whole, form)
 
 
 @builtin("atomic_concat", MACHINE, ATOMIC, ATOMIC, OUT)
@@ -174,12 +195,13 @@ def join_or_split_string(machine: Machine) -> bool:
     return _join_or_split(machine, held(machine, 0), held(machine, 1), held(machine, 2), AS_STRING)
 
 
-@builtin("split_string", MACHINE, TEXT, TEXT, TEXT, CELL)
-def split_string(machine: Machine, text: str, separators: str, padding: str, parts: Cell) -> bool:
+@builtin("split_string", MACHINE, TEXT, TEXT, TEXT, HELD)
+def split_string(machine: Machine, text: str, separators: str, padding: str) -> bool:
     """Parts lie between the characters of Separators in Text, less any Padding at their ends.
 
     A separator that is also padding takes the padding after it along, so runs of it count once.
     """
+    parts: Cell = held(machine, 3)
     if not (is_variable(parts) or tag(parts) == LIST or parts == NIL):
         raise type_error("list", to_term(machine, parts))
     if separators and not padding:

@@ -20,10 +20,11 @@ from logic.engine.cells import (
     is_pointer,
 )
 from logic.engine.errors import existence_error
-from logic.engine.foreign import ATOM, CELL, MACHINE, OUT, OUT_CELL, builtin
+from logic.engine.foreign import ATOM, HELD, MACHINE, OUT, builtin, held
 from logic.engine.images import Image, duplicate
 from logic.engine.machine import Machine
 from logic.engine.tabling.freshness import note_outside_read
+from logic.engine.unify import unify
 from logic.engine.words import Word
 
 UNSET: Final = CONS  # a functor cell is never a term
@@ -128,44 +129,60 @@ def temporary_values(machine: Machine) -> Cell:
     return values
 
 
-@builtin("nb_linkval", MACHINE, ATOM, CELL)
-def nb_linkval(machine: Machine, name: str, value: Cell) -> None:
-    """Sets a global variable for good, to Value itself."""
+@cython.cfunc
+def _link(machine: Machine, name: str, value: Cell) -> None:
     boxes: Boxes = machine.local(Boxes)
     image = boxes.shared.images[name] = Image(machine.program.store, machine, value)
     boxes.fill(boxes.box(name), image, value)
 
 
-@builtin("nb_setval", MACHINE, ATOM, CELL)
-def nb_setval(machine: Machine, name: str, value: Cell) -> None:
+@builtin("nb_linkval", MACHINE, ATOM, HELD)
+def nb_linkval(machine: Machine, name: str) -> None:
+    """Sets a global variable for good, to Value itself."""
+    _link(machine, name, held(machine, 1))
+
+
+@builtin("nb_setval", MACHINE, ATOM, HELD)
+def nb_setval(machine: Machine, name: str) -> None:
     """Sets a global variable for good, to a copy of Value."""
-    nb_linkval(machine, name, duplicate(machine, value, True))
+    _link(machine, name, duplicate(machine, held(machine, 1), True))
 
 
-@builtin("b_setval", MACHINE, ATOM, CELL)
-def b_setval(machine: Machine, name: str, value: Cell) -> None:
+@builtin("b_setval", MACHINE, ATOM, HELD)
+def b_setval(machine: Machine, name: str) -> None:
     """Sets a global variable until backtracking."""
+    set_temporarily(machine, name, held(machine, 1))
+
+
+@cython.ccall
+def set_temporarily(machine: Machine, name: str, value: Cell) -> None:
     boxes: Boxes = machine.local(Boxes)
     machine.assign(boxes.place(name), value)
 
 
-@builtin("$global", MACHINE, ATOM, OUT_CELL)
-def global_value(machine: Machine, name: str) -> int | None:
-    """Value is that of a global variable; fails if it has none."""
+@cython.cfunc
+def _value(machine: Machine, name: str) -> Cell:
     note_outside_read(machine.program)
     boxes: Boxes = machine.local(Boxes)
     index: Word = boxes.place(name)
-    return None if machine.words[index] == UNSET else machine.words[index]
+    return machine.words[index]
 
 
-@builtin("b_getval", MACHINE, ATOM, OUT_CELL)
-@builtin("nb_getval", MACHINE, ATOM, OUT_CELL)
-def nb_getval(machine: Machine, name: str) -> Any:
+@builtin("$global", MACHINE, ATOM, HELD)
+def global_value(machine: Machine, name: str) -> bool:
+    """Value is that of a global variable; fails if it has none."""
+    value: Cell = _value(machine, name)
+    return value != UNSET and unify(machine, held(machine, 1), value)
+
+
+@builtin("b_getval", MACHINE, ATOM, HELD)
+@builtin("nb_getval", MACHINE, ATOM, HELD)
+def nb_getval(machine: Machine, name: str) -> bool:
     """Value is that of a global variable."""
-    value = global_value(machine, name)
-    if value is None:
+    value: Cell = _value(machine, name)
+    if value == UNSET:
         raise existence_error("variable", name)
-    return value
+    return unify(machine, held(machine, 1), value)
 
 
 @builtin("$global_names", MACHINE, OUT)

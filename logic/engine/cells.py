@@ -75,6 +75,10 @@ SINGLE_SIDED: Final = 15 << 32 | BINARY | ATOM
 ATTRIBUTE: Final = 16 << 32 | 3 << ARITY_SHIFT | FUNCTOR_BIT | ATOM
 CAPTURED: Final = 17 << 32 | ATOM
 DELIMITER: Final = 18 << 32 | BINARY | ATOM
+ERROR: Final = 19 << 32 | BINARY | ATOM
+CONTEXT: Final = 20 << 32 | BINARY | ATOM
+INDICATOR: Final = 21 << 32 | BINARY | ATOM
+SYSTEM: Final = 22 << 32 | ATOM
 PREDEFINED_ATOMS = {
     NIL: "[]",
     TRUE: "true",
@@ -95,6 +99,10 @@ PREDEFINED_ATOMS = {
     ATTRIBUTE: "att",
     CAPTURED: "$cont",
     DELIMITER: "$delimiter",
+    ERROR: "error",
+    CONTEXT: "context",
+    INDICATOR: "/",
+    SYSTEM: "system",
 }
 
 ANY_PAYLOAD: Final = 0x0101010101010101

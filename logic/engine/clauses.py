@@ -77,7 +77,7 @@ from logic.engine.store import Store
 from logic.engine.walks import cycle_entries
 from logic.engine.words import Buffer, Word, Words, copy_words, pop
 
-SWEEP_BATCH: Final = 16
+SWEEP_BATCH: Final = 32
 GOAL_TYPES: Final = COMPOUND_TYPES | 1 << ATOM | 1 << NIL
 
 

@@ -14,10 +14,14 @@ from logic.engine.cells import (
     ATTRIBUTED,
     BARRIER,
     CODE,
+    CONTEXT,
+    ERROR,
+    INDICATOR,
     NIL,
     NO_CELL,
     PAIR,
     QUALIFIED,
+    SYSTEM,
     Cell,
     argument,
     deref,
@@ -109,10 +113,8 @@ def enter_system(machine: Machine, name: str, arguments: tuple[Any, ...]) -> Non
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def strip_module(machine: Machine, term: Cell, module: Word) -> Cell:
-    """The term without its qualifiers. The innermost one's record is left in `machine.context`."""
+def strip_qualifiers(machine: Machine, term: Cell) -> Cell:
     steps: Word = 0
-    term = deref(machine.words, term)
     while has_functor(machine.words, term, QUALIFIED):
         name: Cell = argument(machine.words, term, 0)
         if kind(name) != ATOM:
@@ -120,10 +122,19 @@ def strip_module(machine: Machine, term: Cell, module: Word) -> Cell:
         steps += 1
         if steps > machine.top:
             raise representation_error("acyclic_term")
-        module = machine.program.module_record(name)
+        machine.context = machine.program.module_record(name)
         term = argument(machine.words, term, 1)
-    machine.context = module
     return term
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def strip_module(machine: Machine, term: Cell, module: Word) -> Cell:
+    """The term without its qualifiers. The innermost one's record is left in `machine.context`."""
+    term = deref(machine.words, term)
+    machine.context = module
+    return strip_qualifiers(machine, term) if has_functor(machine.words, term, QUALIFIED) else term
 
 
 @cython.cfunc
@@ -406,3 +417,35 @@ def throw_error(machine: Machine, error: Any) -> None:
     """Throw a `PrologError`'s term."""
     forget_variables(machine)
     throw(machine, image_of(machine.program, error.term))
+
+
+@cython.ccall
+def throw_from(machine: Machine, error: Any, name: str, arity: Word) -> None:
+    """`throw_error` for a builtin, which is named if the error does not say where it came from."""
+    forget_variables(machine)
+    heap: Heap = machine.program.workspace
+    heap.top = 1
+    try:
+        ball: Cell = to_cell(heap, error.args[0])
+        place: Word = _context_place(heap, ball)
+        if place:
+            indicator: Cell = heap.new_pair(INDICATOR, heap.symbols.atom(name), small(arity))
+            cell: Cell = heap.new_pair(QUALIFIED, SYSTEM, indicator)
+            if place == first_argument(ball) + 1:
+                cell = heap.new_pair(CONTEXT, cell, heap.new_variable())
+            heap.words[place] = cell
+        throw(machine, Image(machine.program.store, heap, ball))
+    finally:
+        forget_variables(heap)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _context_place(heap: Heap, ball: Cell) -> Word:
+    """The index of the `_` in a new `error(Formal, _)` or `error(Formal, context(_, Message))`."""
+    if not has_functor(heap.words, ball, ERROR):
+        return 0
+    place: Word = first_argument(ball) + 1
+    if has_functor(heap.words, heap.words[place], CONTEXT):
+        place = first_argument(heap.words[place])
+    return place if is_variable(heap.words[place]) else 0

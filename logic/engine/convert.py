@@ -191,6 +191,7 @@ def _compound(heap: Heap, cell: Cell, built: dict[Cell, Any] | None) -> Any:
 
 
 @cython.cfunc
+@cython.inline
 def _leaf(heap: Heap, cell: Cell) -> Any:
     if tag(cell) == ATOM:
         return [] if cell == NIL else heap.symbols.name(cell)
@@ -259,6 +260,8 @@ def _is_array(value: Any) -> cython.bint:
 
 
 @cython.cfunc
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _block(heap: Heap, value: Any, pending: list[Any], places: Buffer) -> Cell:
     """Lay out one compound or list. Its parts that have parts are left pending."""
     index: Word
@@ -345,7 +348,8 @@ def number_cell(heap: Heap, number: Any) -> Cell:
     if type(number) is not int and number.denominator != 1:
         return heap.new_object(number, RATIONAL)
     if _LEAST <= number <= _GREATEST:
-        return small(int(number))
+        value: Word = number if type(number) is int else int(number)
+        return small(value)
     return heap.new_object(number, BIG_INTEGER)
 
 
@@ -356,5 +360,5 @@ def forget_variables(heap: Heap) -> None:
         heap.exported.clear()
 
 
-_LEAST: Any = SMALL_MIN
-_GREATEST: Any = SMALL_MAX
+_LEAST = cython.declare(object, SMALL_MIN)
+_GREATEST = cython.declare(object, SMALL_MAX)

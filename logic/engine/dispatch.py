@@ -1,9 +1,9 @@
 """The dispatch loop: the instructions' fast cases, in one C `switch`.
 
-Nothing here allocates, so the three arrays stay put and live in C locals. An instruction that
-needs more (room, a big integer, a builtin, a goal to wake) does `break` before it has changed
-anything, and `services` runs it the slow way. One that succeeds does `continue`. One that
-fails falls out of the chain, into backtracking.
+The three arrays live in C locals, so nothing here allocates but the one case that reloads them. An
+instruction that needs more (room, a big integer, a goal to wake) does `break` before it has changed
+anything, and `services` runs it the slow way. One that succeeds does `continue`. One that fails
+falls out of the chain, into backtracking.
 """
 
 import cython
@@ -45,18 +45,22 @@ from logic.engine.cells import (
     tag,
     target,
 )
-from logic.engine.control import goal_functor, spread_arguments
+from logic.engine.control import goal_functor, qualify, spread_arguments
+from logic.engine.cursors import RUN, next_clause, open_cursor
+from logic.engine.foreign import run_builtin
 from logic.engine.heap import MARGIN, bind, unbound
 from logic.engine.layout import (
     ALTERNATIVE,
     CHOICE_HEADER,
     CONTINUATION,
+    CURSOR_STUB,
     ENTRY,
     FRAME,
     FRAME_SIZE,
     FUNCTOR,
     LIVE_PLACES,
     LIVE_REGISTERS,
+    META_ARGUMENTS,
     MODULE,
     MODULE_NAME,
     PARENT,
@@ -64,6 +68,7 @@ from logic.engine.layout import (
     RETURN,
     SAVED,
     STUB,
+    TARGET,
 )
 from logic.engine.machine import Machine, cut, rewind, write_choice
 from logic.engine.opcodes import (
@@ -610,6 +615,18 @@ def run(machine: Machine) -> Word:
             p += 6
             continue
 
+        # Builtins, stored clauses and meta-predicates, which may move any array
+        elif opcode in (op.BUILTIN, op.ENTER_BUILTIN, op.OPEN_CURSOR, op.NEXT_CLAUSE, op.QUALIFY):
+            if opcode == op.BUILTIN and machine.wake_from:
+                break
+            machine.instruction, machine.top, machine.frame = p, top, frame
+            _call_out(machine, opcode)
+            code, heap, stack = machine.program.store.words, machine.words, machine.stack
+            p, top, frame = machine.instruction, machine.top, machine.frame
+            if machine.at_port:
+                break
+            continue
+
         elif opcode == op.FAIL:
             pass
         else:
@@ -623,6 +640,20 @@ def run(machine: Machine) -> Word:
     machine.top = top
     machine.frame = frame
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _call_out(machine: Machine, opcode: Word) -> Word:
+    if opcode == op.OPEN_CURSOR:
+        return open_cursor(machine, machine.instruction - CURSOR_STUB, RUN)
+    if opcode == op.QUALIFY:
+        code: Words = machine.program.store.words
+        record: Word = machine.instruction - STUB
+        machine.instruction = code[record + TARGET]
+        return qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
+    return next_clause(machine) if opcode == op.NEXT_CLAUSE else run_builtin(machine)
 
 
 @cython.cfunc

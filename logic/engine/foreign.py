@@ -24,16 +24,17 @@ from logic.engine.cells import (
     kind,
     tag,
 )
-from logic.engine.control import throw_error
+from logic.engine.control import throw_from
 from logic.engine.convert import forget_variables, to_cell, to_term
 from logic.engine.errors import PrologError, builtin_context, instantiation_error, type_error
-from logic.engine.layout import PREVIOUS, SAVED
-from logic.engine.machine import Machine
-from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION
+from logic.engine.layout import MODULE as MODULE_OF
+from logic.engine.layout import PREVIOUS, SAVED, STUB, TARGET
+from logic.engine.machine import Machine, take
+from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION, AT_PROCEED, BUILTIN
 from logic.engine.sandbox import patrol
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
-from logic.engine.words import Buffer, Word
+from logic.engine.words import Buffer, Word, Words, copy_words
 from logic.syntax.terms import Term, Var, compound, is_compound
 
 AS_CELL: Final = 0
@@ -43,7 +44,7 @@ AS_INTEGER: Final = 3
 AS_NUMBER: Final = 4
 AS_ITEMS: Final = 5
 AS_TEXT: Final = 6
-AS_STRING_TEXT: Final = 7
+AS_RESULT_STRING: Final = 7
 AS_RESULT: Final = 8
 AS_RESULT_CELL: Final = 9
 AS_HELD: Final = 10
@@ -82,6 +83,7 @@ NUMBER = Kind("number", AS_NUMBER)
 ITEMS = Kind("list", AS_ITEMS)
 OUT = Kind("term", AS_RESULT)
 OUT_CELL = Kind("term", AS_RESULT_CELL)
+OUT_STRING = Kind("string", AS_RESULT_STRING)
 HELD = Kind("term", AS_HELD)
 MACHINE = Kind("machine", AS_MACHINE)
 MODULE = Kind("module", AS_MODULE)
@@ -90,11 +92,6 @@ MODULE = Kind("module", AS_MODULE)
 def maybe(inner: Kind) -> Kind:
     """An argument that comes in as None when it is unbound, and is also a result."""
     return Kind(inner.name, inner.form, inner.convert, True)
-
-
-def maybe_string(inner: Kind) -> Kind:
-    """As `maybe` for a text kind, where a `str` that is given as the result becomes a string."""
-    return Kind(inner.name, AS_STRING_TEXT, inner.convert, True)
 
 
 def text_kind(name: str, convert: Callable[[Machine, Any], Any]) -> Kind:
@@ -130,6 +127,7 @@ class Builtin:
     inputs: list[Parameter]
     results: list[Parameter]
     has_solutions: cython.bint
+    takes_machine: cython.bint  # and nothing else
     is_control: cython.bint
     is_safe: cython.bint
 
@@ -140,7 +138,7 @@ class Builtin:
 
 
 BUILTINS: dict[tuple[str, int], Builtin] = {}
-_NUMBERED: list[Builtin] = []
+_NUMBERED = cython.declare(list, [])  # of each Builtin
 
 
 def _declarer(is_safe: bool) -> Any:
@@ -150,12 +148,13 @@ def _declarer(is_safe: bool) -> Any:
             entry.name, entry.kinds, entry.function = name, kinds, function
             entry.arity, entry.inputs, entry.results = 0, [], []
             for argument in kinds:
-                if argument.form not in (AS_RESULT, AS_RESULT_CELL, AS_HELD):
+                if not AS_RESULT_STRING <= argument.form <= AS_HELD:
                     entry.inputs.append(Parameter(argument, entry.arity))
-                if argument.is_optional or argument.form in (AS_RESULT, AS_RESULT_CELL):
+                if argument.is_optional or AS_RESULT_STRING <= argument.form < AS_HELD:
                     entry.results.append(Parameter(argument, entry.arity))
                 entry.arity += argument.form < AS_MACHINE
             entry.has_solutions, entry.is_control, entry.is_safe = solutions, control, is_safe
+            entry.takes_machine = [each.kind for each in entry.inputs] == [MACHINE]
             entry.number = len(_NUMBERED)
             if BUILTINS.setdefault((name, entry.arity), entry) is not entry:
                 raise ValueError(f"{name}/{entry.arity} is declared twice")
@@ -172,34 +171,50 @@ host_builtin: Callable[..., Callable[[Any], Any]] = _declarer(False)
 
 
 @cython.cfunc
+@cython.exceptval(-1, check=False)
 @cython.boundscheck(False)
 @cython.wraparound(False)
-def numbered_builtin(number: Word) -> Builtin:
-    return _NUMBERED[number]
-
-
-@cython.cfunc
-@cython.exceptval(-1, check=False)
-def call_builtin(machine: Machine, entry: Builtin, module: Word) -> Word:
-    """Run a builtin on `machine.arguments`. Only if it succeeds is `machine.instruction` kept."""
+def run_builtin(machine: Machine) -> Word:
+    """Run the BUILTIN instruction or the ENTER_BUILTIN stub that the machine stands at."""
+    code: Words = machine.program.store.words
+    p: Word = machine.instruction
+    is_inline: cython.bint = code[p] == BUILTIN
+    entry: Builtin = cython.cast(
+        Builtin, _NUMBERED[code[p + 2 if is_inline else p - STUB + TARGET]]
+    )
+    arguments: Words = machine.arguments.words  # which starts with room for any builtin's
+    machine.arguments.size = entry.arity
+    if is_inline:
+        i: Word
+        for i in range(entry.arity):
+            arguments[i] = take(machine, code[p + 4 + i])
+        machine.instruction, machine.context = p + 4 + entry.arity, code[p + 3]
+    else:
+        copy_words(arguments, 0, machine.stack, 0, entry.arity)
+        machine.instruction, machine.context = AT_PROCEED, code[p - STUB + MODULE_OF]
+        machine.fuel += 1  # the call has counted it
     machine.fuel -= BUILTIN_FUEL
     machine.granted -= BUILTIN_FUEL - 1
     if machine.program.sandboxed:
         patrol(machine)
     try:
-        result = _invoke(machine, entry, module)
+        function = entry.function
+        result = function(machine) if entry.takes_machine else _invoke(machine, entry)
+        holds: cython.bint
         if not entry.has_solutions:
-            holds: cython.bint = _deliver(machine, entry, result)
+            holds = _deliver(machine, entry, result) if entry.results else result is not False
+        elif result is True or result is False:
+            holds = result is True
         elif type(result) is tuple and len(result) <= 1:
             holds = len(result) == 1 and _deliver(machine, entry, result[0])
         else:
-            solutions: Solutions = Solutions(entry, result)
-            holds = solutions.start(machine)
+            solutions: Solutions = Solutions.__new__(Solutions)
+            holds = solutions.start(machine, entry, result)
         if not holds:
             machine.instruction = AT_FAIL
     except PrologError as error:  # caught here, as each function that it leaves adds to its cost
-        throw_error(machine, with_context(error, entry.name, entry.arity))
-    if machine.imported:
+        throw_from(machine, error, entry.name, entry.arity)
+    if len(machine.imported):
         forget_variables(machine)
     return 0
 
@@ -229,9 +244,10 @@ def with_context(error: Any, name: str, arity: Word) -> Any:
 @cython.inline
 @cython.boundscheck(False)
 @cython.wraparound(False)
-def _invoke(machine: Machine, entry: Builtin, module: Word) -> Any:
+def _invoke(machine: Machine, entry: Builtin) -> Any:
     """Call the function. The usual counts are spelled out, so that no tuple is made for them."""
     function = entry.function
+    module: Word = machine.context
     inputs: list[Parameter] = entry.inputs
     count: Word = len(inputs)
     if not 1 <= count <= 5:
@@ -271,7 +287,7 @@ def input_value(machine: Machine, argument: Kind, cell: Cell) -> Any:
     value: Any
     if is_variable(cell) and argument.is_optional:
         return None
-    is_text: cython.bint = form in (AS_TEXT, AS_STRING_TEXT)
+    is_text: cython.bint = form == AS_TEXT
     if is_text and tag(cell) == ATOM_TAG and cell != NIL:
         return machine.symbols.name(cell)
     if is_text and kind(cell) == STRING:
@@ -328,8 +344,10 @@ def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
             cell: Cell
             if parameter.is_cell:
                 cell = value
-            elif parameter.kind.form == AS_STRING_TEXT:
+            elif parameter.kind.form == AS_RESULT_STRING:
                 cell = machine.new_sized(value, STRING, len(value))
+            elif type(value) is str:
+                cell = machine.symbols.atom(value)
             else:
                 cell = to_cell(machine, value)
             if not unify(machine, machine.arguments.words[parameter.position], cell):
@@ -338,6 +356,7 @@ def _deliver(machine: Machine, entry: Builtin, result: Any) -> cython.bint:
 
 
 @cython.final
+@cython.freelist(8)
 @cython.cclass
 class Solutions:
     """A builtin's remaining solutions. It keeps one in hand, so the last leaves no choice point.
@@ -350,15 +369,11 @@ class Solutions:
     upcoming: Any
     variables: list[Any]
 
-    def __init__(self, entry: Builtin, results: Any) -> None:
-        self.entry = entry
-        self.remaining = iter(results)
-        self.upcoming = next(self.remaining, _DONE)
-
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def start(self, machine: Machine) -> cython.bint:
-        result = self.upcoming
+    def start(self, machine: Machine, entry: Builtin, results: Any) -> cython.bint:
+        self.entry, self.remaining = entry, iter(results)
+        result = next(self.remaining, _DONE)
         if result is _DONE:
             return False
         self.upcoming = next(self.remaining, _DONE)
@@ -402,7 +417,8 @@ def next_solution(machine: Machine) -> cython.bint:
     except PrologError as error:
         raise with_context(error, entry.name, entry.arity) from None
     finally:
-        forget_variables(machine)
+        if len(machine.imported):
+            forget_variables(machine)
 
 
-_DONE = object()
+_DONE = cython.declare(object, object())

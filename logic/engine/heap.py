@@ -101,23 +101,32 @@ class Heap:
         self.capacity = capacity
         return 0
 
-    @cython.ccall
+    @cython.cfunc
+    @cython.inline
     @cython.exceptval(-1, check=False)
     def claim(self, count: Word) -> Word:
         """Take undefined cells from the top; give the index of the first. Never collects."""
         if count + MARGIN > self.capacity - self.top:
-            if count > self.max_words:
-                raise StackOverflow
-            if self.top + count > 2 * self.max_words:  # what is below may be garbage
-                raise StackOverflow
-            self.set_capacity(self.top + self.top // 2 + count + 2 * MARGIN)
+            self.grow(count)
         self.top += count
         return self.top - count
 
-    @cython.ccall
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def grow(self, count: Word) -> Word:
+        if count > self.max_words:
+            raise StackOverflow
+        if self.top + count > 2 * self.max_words:  # what is below may be garbage
+            raise StackOverflow
+        return self.set_capacity(self.top + self.top // 2 + count + 2 * MARGIN)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1, check=False)
     def new_variable(self) -> Cell:
         index: Word = self.claim(1)
-        return unbound(self.words, index)
+        self.words[index] = pointer(index, REFERENCE)
+        return pointer(index, REFERENCE)
 
     @cython.ccall
     def new_float(self, value: float) -> Cell:

@@ -169,6 +169,7 @@ def duplicate(heap: Heap, term: Cell, attributes: cython.bint) -> Cell:
 
 @cython.final
 @cython.no_gc_clear
+@cython.freelist(8)
 @cython.cclass
 class Image:
     """A term kept in a program's store, where its atoms are safe, for as long as this object."""

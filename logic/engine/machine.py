@@ -4,7 +4,7 @@ from typing import Any, Final
 
 import cython
 
-from logic.engine.cells import NIL, Cell
+from logic.engine.cells import NIL, Cell, tag
 from logic.engine.heap import FIRST_CAPACITY, Heap, undo
 from logic.engine.layout import (
     ALTERNATIVE,
@@ -21,7 +21,7 @@ from logic.engine.layout import (
     SAVED_COUNT,
     TRAIL_TOP,
 )
-from logic.engine.opcodes import AT_EXHAUSTED, THEN_ANSWER
+from logic.engine.opcodes import AT_EXHAUSTED, FRESH, THEN_ANSWER, fetch, locate, source_place
 from logic.engine.program import Program
 from logic.engine.words import Buffer, Word, Words, allocate, release, resize
 
@@ -51,7 +51,7 @@ class Machine(Heap):
     at_port: cython.bint  # whether it stands at a call or return, with `arity` registers live
     arity: Word
     callee: Word  # the record of the predicate last called at a port
-    context: Word  # the module record that `strip_module` last found
+    context: Word  # a builtin's calling module, and then the one that `strip_module` last found
     fuel: Word  # calls left before it returns to its driver
     granted: Word  # the fuel that it was given, less what went on other things than calls
     collect_at: Word
@@ -189,6 +189,18 @@ def rewind(machine: Machine, heap: Words, stack: Words) -> Word:
     machine.wake_from = 0
     machine.boundary = max(stack[choice + HEAP_TOP], machine.floor)
     return machine.boundary
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def take(machine: Machine, source: Word) -> Cell:
+    """The value of an instruction's source, which may be FRESH."""
+    if tag(source) != FRESH:
+        return fetch(machine.stack, machine.frame, source)
+    variable: Cell = machine.new_variable()
+    machine.stack[locate(source_place(source), machine.frame)] = variable
+    return variable
 
 
 @cython.cfunc

@@ -235,6 +235,9 @@ class Program:
         return self.module(self.symbols.name(atom)).record
 
     @cython.ccall
+    @cython.inline
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def module_at(self, record: Word) -> Module:
         return self.module_list[self.store.words[record + MODULE_NUMBER]]
 
@@ -257,14 +260,21 @@ class Program:
         return module.visible(key)
 
     @cython.ccall
+    @cython.inline
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def predicate_at(self, record: Word) -> Predicate:
         return self.predicates[self.store.words[record + NUMBER]]
 
     @cython.ccall
+    @cython.inline
+    @cython.exceptval(-1, check=False)
     def predicate_record(self, module_record: Word, functor_cell: Cell) -> Word:
         value: Word = find(self.store.words, module_record + MODULE_PREDICATES, functor_cell)
-        if value:
-            return self.store.words[value]
+        return self.store.words[value] if value else self.add_record(module_record, functor_cell)
+
+    @cython.cfunc
+    def add_record(self, module_record: Word, functor_cell: Cell) -> Word:
         if functor_arity(functor_cell) > MAX_PREDICATE_ARITY:
             raise representation_error("max_procedure_arity")
         module: Module = self.module_at(module_record)
@@ -275,7 +285,7 @@ class Program:
         self.store.words[record + FUNCTOR] = functor_cell
         self.store.words[record + MODULE] = module_record
         self.set_stub(record, RESOLVE)
-        value = self.store.entry(module_record + MODULE_PREDICATES, functor_cell)
+        value: Word = self.store.entry(module_record + MODULE_PREDICATES, functor_cell)
         self.store.words[value] = record
         module.predicates[functor_cell] = predicate
         self.predicates.append(predicate)
@@ -283,6 +293,7 @@ class Program:
         return record
 
     @cython.ccall
+    @cython.inline
     def clause_count(self, predicate: Predicate) -> Word:
         return self.store.words[predicate.record + CLAUSE_COUNT]
 

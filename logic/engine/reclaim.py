@@ -52,16 +52,19 @@ class Census:
         self.words = self.object_bytes = 0
 
     @cython.cfunc
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def scan(self, words: Words, size: Word) -> None:
         atom_count: Word = len(self.atoms)
         object_count: Word = len(self.objects)
         i: Word
         self.words += size
+        atoms: cython.p_uchar = self.atoms
         for i in range(size):
             cell: Cell = words[i]
             number: Word = number_of(cell)
             if tag(cell) == ATOM and 0 <= number < atom_count:
-                self.atoms[number] = 1
+                atoms[number] = 1
             elif tag(cell) == OBJECT and cell == numbered(number, kind(cell)):
                 if kind(cell) == CODE:
                     self.note_code(number)
@@ -108,6 +111,8 @@ class Keeper:
 
 
 @cython.ccall
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def reclaim(machine: Machine) -> Word:
     """Sweep the machine's program; give the bytes of the objects that this machine holds."""
     program: Program = machine.program
@@ -146,4 +151,4 @@ def reclaim(machine: Machine) -> Word:
     return held
 
 
-_VACANT = object()
+_VACANT = cython.declare(object, object())

@@ -19,36 +19,29 @@ from logic.engine.control import (
     clean_up_for_cut,
     enter_system,
     interrupt,
-    qualify,
     resume,
     throw_error,
+    throw_from,
     wake,
 )
-from logic.engine.cursors import RUN, next_clause, open_cursor
 from logic.engine.dispatch import run
 from logic.engine.errors import PrologError, error, resource_error
 from logic.engine.foreign import (
-    Builtin,
-    call_builtin,
     next_solution,
-    numbered_builtin,
     with_context,
 )
 from logic.engine.heap import StackOverflow
 from logic.engine.images import load_image
 from logic.engine.layout import (
     CHOICE_HEADER,
-    CURSOR_STUB,
     ENTRY,
     FUNCTOR,
     LIVE_REGISTERS,
-    META_ARGUMENTS,
     MODULE,
     STUB,
-    TARGET,
 )
 from logic.engine.linker import link
-from logic.engine.machine import Machine
+from logic.engine.machine import Machine, take
 from logic.engine.memory import make_room, overflow_error
 from logic.engine.opcodes import (
     AT_FAIL,
@@ -56,7 +49,6 @@ from logic.engine.opcodes import (
     FRESH,
     fetch,
     locate,
-    source_place,
 )
 from logic.engine.program import Predicate, Program
 from logic.engine.tabling.evaluation import run_tabling
@@ -124,24 +116,10 @@ def _step(machine: Machine) -> Word:
         call_goal(machine, machine.stack[0], code[record + MODULE], i)
         # Only the goal itself counts, unless it is one more `call/N`.
         machine.fuel += machine.program.store.words[machine.callee + STUB] != op.META_CALL
-    elif opcode == op.OPEN_CURSOR:
-        open_cursor(machine, p - CURSOR_STUB, RUN)
-    elif opcode == op.NEXT_CLAUSE:
-        next_clause(machine)
     elif op.TABLED_CALL <= opcode <= op.NEXT_ANSWER:
         run_tabling(machine, opcode)
-    elif opcode == op.QUALIFY:
-        machine.instruction = code[record + TARGET]
-        qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
     elif opcode == op.CONTROL:
         call_control(machine, code[record + FUNCTOR], code[record + MODULE])
-    elif opcode == op.ENTER_BUILTIN:
-        machine.arguments.size = 0
-        for i in range(functor_arity(code[record + FUNCTOR])):
-            machine.arguments.push(machine.stack[i])
-        machine.instruction = AT_PROCEED
-        machine.fuel += 1  # the builtin counts itself
-        call_builtin(machine, numbered_builtin(code[record + TARGET]), code[record + MODULE])
     elif opcode == op.NEXT_SOLUTION:
         if next_solution(machine):
             machine.instruction = AT_PROCEED
@@ -172,8 +150,6 @@ def _step(machine: Machine) -> Word:
         _call_general_form(machine, opcode, p)
     elif machine.wake_from:
         wake(machine, p + 1)
-    elif opcode == op.BUILTIN:
-        _inline_builtin(machine, p)
     elif opcode == op.BRANCH:
         machine.reserve_stack(CHOICE_HEADER + code[code[p + 2] + LIVE_REGISTERS])
     elif opcode in (op.CUT, op.NECK_CUT):
@@ -183,33 +159,6 @@ def _step(machine: Machine) -> Word:
     else:
         _calculate(machine, p)
     return RUNNING
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1, check=False)
-def _take(machine: Machine, source: Word) -> Cell:
-    """The value of a source, which may be FRESH."""
-    if tag(source) != FRESH:
-        return fetch(machine.stack, machine.frame, source)
-    variable: Cell = machine.new_variable()
-    machine.stack[locate(source_place(source), machine.frame)] = variable
-    return variable
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1, check=False)
-def _inline_builtin(machine: Machine, p: Word) -> Word:
-    code: Words = machine.program.store.words
-    entry: Builtin = numbered_builtin(code[p + 2])
-    machine.arguments.size = 0
-    i: Word
-    for i in range(entry.arity):
-        machine.arguments.push(_take(machine, code[p + 4 + i]))
-    machine.instruction = p + 4 + entry.arity
-    call_builtin(machine, entry, code[p + 3])
-    return 0
 
 
 @cython.cfunc
@@ -238,9 +187,9 @@ def _call_general_form(machine: Machine, opcode: Word, p: Word) -> Word:
     second: Word = code[p + 3]
     if opcode != op.PUT_FUNCTOR:
         second = second << 3 | (op.KNOWN if opcode == op.ARG else FRESH)
-    a: Cell = _take(machine, first)
-    b: Cell = _take(machine, second)
-    c: Cell = _take(machine, code[p + 4] << 3 | FRESH)
+    a: Cell = take(machine, first)
+    b: Cell = take(machine, second)
+    c: Cell = take(machine, code[p + 4] << 3 | FRESH)
     interrupt(machine, p + 1, p + 5)
     name = "$arg" if opcode == op.ARG else "$functor"
     enter_system(machine, name, (c, a, b) if opcode == op.PUT_FUNCTOR else (a, b, c))
@@ -276,7 +225,7 @@ def _calculate(machine: Machine, p: Word) -> Word:
         a: Cell = b if is_unary(function) else evaluate(machine, left)
         machine.stack[to] = apply(machine, function, a, b)
     except PrologError as raised:
-        throw_error(machine, with_context(raised, "is", 2))
+        throw_from(machine, raised, "is", 2)
         return 0
     if tag(machine.stack[to]) == FLOAT:  # it will be again: take the form that has floats in line
         machine.program.store.words[p] = op.FUNCTION

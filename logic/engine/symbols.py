@@ -49,17 +49,27 @@ class Symbols:
         return cell
 
     @cython.ccall
+    @cython.inline
+    @cython.exceptval(-1, check=False)
     def character(self, code: Word) -> Cell:
         """The atom of one character."""
+        if code < self.characters.size and self.characters.words[code] != NO_CELL:
+            return self.characters.words[code]
+        return self.new_character(code)
+
+    @cython.cfunc
+    def new_character(self, code: Word) -> Cell:
         if code >= NARROW_CODES:
             return self.atom(chr(code))
         while self.characters.size <= code:
             self.characters.push(NO_CELL)
-        if self.characters.words[code] == NO_CELL:
-            self.characters.words[code] = self.atom(chr(code))
+        self.characters.words[code] = self.atom(chr(code))
         return self.characters.words[code]
 
     @cython.ccall
+    @cython.inline
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def name(self, cell: Cell) -> str:
         """The text of an atom, or the name of a functor."""
         name: str = self.names[number_of(cell)]
@@ -76,6 +86,9 @@ class Symbols:
         return numbered(_enter(self.objects, self.free_objects, value), cell_kind)
 
     @cython.ccall
+    @cython.inline
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def unbox(self, cell: Cell) -> Any:
         return self.objects[number_of(cell)]
 
@@ -95,6 +108,10 @@ def weight(value: Any) -> Word:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _enter(table: list[Any], free: Buffer, value: object) -> Word:
     if free.size:
         number: Word = pop(free)

@@ -185,6 +185,7 @@ def order_of(heap: Heap, left: Cell, right: Cell) -> Word:
 
 
 @cython.ccall
+@cython.inline
 def number_value(heap: Heap, cell: Cell) -> Any:
     """A number cell as the Python number that arithmetic works on."""
     if tag(cell) == INTEGER:

@@ -1,6 +1,10 @@
 """Arrays of machine words: raw memory when compiled, `array` objects otherwise."""
 
+from typing import Final
+
 import cython
+
+from logic.engine.pages import use_huge_pages
 
 if cython.compiled:
     from cython.cimports.libc.stdlib import calloc, free, realloc
@@ -9,6 +13,7 @@ else:
 
 Word = cython.longlong
 Words = cython.p_longlong
+LARGE: Final = 1 << 20
 
 
 @cython.cfunc
@@ -32,6 +37,8 @@ def resize(words: Words, count: Word) -> Words:
         moved = cython.cast(Words, realloc(words, count * 8))
         if not moved:
             raise MemoryError
+        if count >= LARGE:
+            use_huge_pages(cython.cast(cython.size_t, moved), 8 * count)
     else:
         moved = array("q", bytes(cython.cast(object, words))[: 8 * count].ljust(8 * count, b"\xfe"))
         release(words)
@@ -83,6 +90,7 @@ class Buffer:
         return self.size - count
 
     @cython.cfunc
+    @cython.inline
     @cython.exceptval(-1, check=False)
     def push(self, word: Word) -> Word:
         index: Word = self.size

@@ -13,7 +13,7 @@ from typing import Any, Final
 
 import cython
 
-from logic.builtins.variables import b_setval, temporary_values
+from logic.builtins.variables import set_temporarily, temporary_values
 from logic.engine.cells import (
     NIL,
     PAIR,
@@ -232,7 +232,7 @@ class Steps(Run):
         while values != NIL:
             pair: Cell = argument(machine.words, values, 0)
             name: str = machine.symbols.name(argument(machine.words, pair, 0))
-            b_setval(machine, name, argument(machine.words, pair, 1))
+            set_temporarily(machine, name, argument(machine.words, pair, 1))
             values = argument(machine.words, values, 1)
         term: Cell = machine.new_pair(PAIR, answer, new_entry(machine, goal, module, barrier, rest))
         start(machine, run, self.program.module_at(module), machine.new_pair(PAIR, term, then))

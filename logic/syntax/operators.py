@@ -66,6 +66,8 @@ class Operators:
         EDITION[0] = object()
 
     @cython.ccall
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def find(self, name: str, fixity: cython.int) -> Operator | None:
         """The visible operator of this name that is `PREFIX`, `INFIX` or `POSTFIX`."""
         table: Operators | None = self

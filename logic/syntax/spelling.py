@@ -17,7 +17,7 @@ UNESCAPED: Final = 0
 HEXADECIMAL_ESCAPES: Final = 1
 UNICODE_ESCAPES: Final = 2
 
-FIRST_BYTES: Final = 256
+FIRST_BYTES: Final = 400
 WORD_DIGITS: Final = 21
 
 _ESCAPES = dict(zip("\a\b\t\n\v\f\r\\", (f"\\{letter}" for letter in "abtnvfr\\"), strict=True))
@@ -73,16 +73,20 @@ class Speller:
     _buffer: bytearray
     _bytes: cython.p_uchar
     _size: cython.Py_ssize_t
+    _room: cython.Py_ssize_t
     _last: cython.Py_UCS4  # the shape of the last character; a space if nothing can fuse with it
 
     def __init__(self, preceding: str = "") -> None:
+        self._room = 0
         self.begin(preceding)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def begin(self, preceding: str) -> cython.int:
-        self._buffer = bytearray(FIRST_BYTES)
-        self._bytes = self._buffer
+        """Start a text. The buffer of the last one serves again, unless it grew."""
+        if self._room != FIRST_BYTES:
+            self._buffer, self._room = bytearray(FIRST_BYTES), FIRST_BYTES
+            self._bytes = self._buffer
         self._size = 0
         self._last = shape_of(preceding[len(preceding) - 1]) if preceding else " "
         self.after = PLAIN if self._last in " \t\n(" else PREFIX_OPERATOR
@@ -90,17 +94,24 @@ class Speller:
 
     @cython.ccall
     def text(self) -> str:
-        return self._bytes[: self._size].decode("utf-8", "surrogatepass")
+        text: str = self._bytes[: self._size].decode("utf-8", "surrogatepass")
+        return text
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def _make_room(self, count: cython.Py_ssize_t) -> cython.int:
-        while self._size + count > len(self._buffer):
-            self._buffer *= 2
-            self._bytes = self._buffer
+    def _grow(self, count: cython.Py_ssize_t) -> cython.int:
+        self._buffer += bytes(self._room + count)
+        self._bytes, self._room = self._buffer, len(self._buffer)
         return 0
 
     @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1, check=False)
+    def _make_room(self, count: cython.Py_ssize_t) -> cython.int:
+        return self._grow(count) if self._size + count > self._room else 0
+
+    @cython.cfunc
+    @cython.inline
     @cython.exceptval(check=False)
     def _byte(self, byte: cython.uchar) -> cython.void:
         self._bytes[self._size] = byte
@@ -128,6 +139,7 @@ class Speller:
         return spaced
 
     @cython.cfunc
+    @cython.inline
     @cython.exceptval(-1, check=False)
     def mark(self, character: cython.Py_UCS4) -> cython.int:
         """Write punctuation that never needs a space."""

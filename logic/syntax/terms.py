@@ -31,6 +31,8 @@ class String(str):
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(64)
 @cython.cclass
 class Var:
     """An unbound variable. It equals only itself; the name is for display."""
@@ -165,9 +167,14 @@ def compound(name: str, args: tuple[Any, ...]) -> Term:
 
 
 @cython.ccall
+@cython.inline
+@cython.exceptval(-1, check=False)
 def is_compound(term: object, name: str, arity: cython.Py_ssize_t) -> cython.bint:
     """Whether the term has this name and arity."""
-    return isinstance(term, Term) and len(term.args) == arity and term.name == name
+    if type(term) is not Term:
+        return False
+    whole: Term = cython.cast(Term, term)
+    return len(whole.args) == arity and whole.name == name
 
 
 @cython.ccall

@@ -42,7 +42,9 @@ CLOSING: Final = 4
 
 # Python can be set to refuse to print larger integers, and is quadratic on them.
 SHORT_BITS: Final = 2000
-_LEAST_WORD, _GREATEST_WORD = -(1 << 62), 1 << 62
+KEPT_TEXT: Final = 300
+_LEAST_WORD = cython.declare(object, -(1 << 62))
+_GREATEST_WORD = cython.declare(object, 1 << 62)
 
 
 @cython.ccall
@@ -165,6 +167,8 @@ class _Writer:
         return 0
 
     @cython.cfunc
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def push(self, kind: cython.int, parts: object, depth: cython.Py_ssize_t) -> _Frame:
         if self.height == len(self.frames):
             self.frames.append(_Frame.__new__(_Frame))
@@ -238,6 +242,8 @@ class _Writer:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def begin_compound(
         self, term: Term, priority: cython.int, depth: cython.Py_ssize_t
     ) -> cython.int:
@@ -258,12 +264,12 @@ class _Writer:
             if not self.ignore_ops:
                 operator = self.operators.find(name, PREFIX) or self.operators.find(name, POSTFIX)
         elif arity == 2:
-            if name == LIST_FUNCTOR and self.dotlists:
+            if self.dotlists and name == LIST_FUNCTOR:
                 self.out.token(".")
                 self.out.mark("(")
                 self.push(ARGUMENTS, term.args, depth + 1)
                 return 0
-            if name == LIST_FUNCTOR and not self.no_lists:
+            if name == "[|]" and not self.no_lists:
                 self.out.token("[")
                 self.push(CELLS, term, depth + 1)
                 return 0
@@ -283,6 +289,8 @@ class _Writer:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def run(self) -> cython.int:
         frame: _Frame
         index: cython.Py_ssize_t
@@ -309,6 +317,8 @@ class _Writer:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def next_argument(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         arguments: tuple[Any, ...] = frame.parts
         if index == len(arguments):
@@ -337,7 +347,7 @@ class _Writer:
             if frame.kind == ELEMENTS:
                 element = rest[index]
             else:
-                element, frame.parts = rest.args
+                element, frame.parts = cython.cast(Term, rest).args
             if index:
                 self.separator(",")
             self.begin(element, ARGUMENT_PRIORITY, depth, False)
@@ -349,6 +359,8 @@ class _Writer:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     def next_operand(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         """Without an operator, the one operand is what stands between braces."""
         operator: Operator | None = frame.operator
@@ -389,22 +401,41 @@ def _other_text(value: Any) -> str:
     return f"<{type(value).__name__}>({id(value):#x})"
 
 
+_SPARE = cython.declare(list, [])  # writers that are not in use
+
+
 @cython.cfunc
 def _new_writer(
     operators: Operators, quoted: cython.bint, numbervars: cython.bint, preceding: str
 ) -> _Writer:
     """A writer with the default of every other option."""
-    writer: _Writer = _Writer.__new__(_Writer)
+    writer: _Writer
+    if _SPARE:
+        writer = _SPARE.pop()
+    else:
+        writer = _Writer.__new__(_Writer)
+        writer.frames, writer.out = [], Speller()
     writer.operators, writer.quoted, writer.numbervars = operators, quoted, numbervars
     writer.ignore_ops = writer.dotlists = writer.no_lists = False
     writer.quote_non_ascii = writer.spaced = False
     writer.brace_terms, writer.escapes, writer.string_quote = True, HEXADECIMAL_ESCAPES, '"'
     writer.portray = writer.variable_names = writer.float_format = None
     writer.max_depth = writer.height = 0
-    writer.frames = []
-    writer.out = Speller.__new__(Speller)
     writer.out.begin(preceding)
     return writer
+
+
+@cython.cfunc
+def _finish(writer: _Writer) -> str:
+    """The writer's text. It is kept for the next term if it holds little, and nothing of this."""
+    text: str = writer.out.text()
+    if len(text) < KEPT_TEXT and writer.portray is None and writer.float_format is None:
+        frame: _Frame
+        for frame in writer.frames:
+            frame.parts = None
+        writer.operators, writer.variable_names = STANDARD, None
+        _SPARE.append(writer)
+    return text
 
 
 @cython.ccall
@@ -413,7 +444,18 @@ def written(term: object, operators: Operators, quoted: cython.bint) -> str:
     writer: _Writer = _new_writer(operators, quoted, True, "")
     writer.begin(term, MAX_PRIORITY, 1, False)
     writer.run()
-    return writer.out.text()
+    return _finish(writer)
+
+
+@cython.ccall
+def canonical(term: object, variable_names: dict[Var, str] | None) -> str:
+    """What `write_canonical/1` prints."""
+    writer: _Writer = _new_writer(STANDARD, True, False, "")
+    writer.ignore_ops = writer.quote_non_ascii = True
+    writer.brace_terms, writer.variable_names = False, variable_names
+    writer.begin(term, MAX_PRIORITY, 1, False)
+    writer.run()
+    return _finish(writer)
 
 
 def write_term(
@@ -468,4 +510,4 @@ def write_term(
         writer.out.token(".")
     if fullstop or nl:
         writer.out.mark("\n" if nl else " ")
-    return writer.out.text()
+    return _finish(writer)

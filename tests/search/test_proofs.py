@@ -294,7 +294,7 @@ def test_atoms_that_only_a_waiting_node_holds_outlive_a_sweep():
 
 
 def test_an_unknown_strategy_lists_the_known_ones():
-    assert tuple(PROOF_STRATEGIES) == STRATEGY_NAMES
+    assert (*PROOF_STRATEGIES, "datalog") == STRATEGY_NAMES
     with pytest.raises(ValueError, match=r"'best'.*dfs, cut, bfs, iddfs, astar"):
         KnowledgeBase().query("true", strategy="best")
 

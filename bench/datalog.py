@@ -8,6 +8,8 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any, NamedTuple
 
@@ -16,6 +18,7 @@ import duckdb
 import numpy as np
 
 from bench.measure import RUNS, Row
+from bench.prolog import LOGIC, run
 from logic.datalog import Datalog
 
 MEMORY_TARGET = 500
@@ -105,6 +108,27 @@ def triangles(name: str, edges: Any, with_clingo: bool = True) -> Job:
     )
 
 
+def reachability(edges: Any) -> Job:
+    return Job(
+        "reachability, 2,000,000 edges",
+        {"e": edges},
+        "result(Y) :- e(1, Y). result(Y) :- result(X), e(X, Y).",
+        "WITH RECURSIVE t(a) AS (SELECT b FROM e WHERE a = 1 "
+        "UNION SELECT e.b FROM t JOIN e ON t.a = e.a) SELECT count(*) FROM t",
+        with_clingo=False,
+    )
+
+
+def degrees(edges: Any) -> Job:
+    return Job(
+        "count by group, 2,000,000 edges",
+        {"e": edges},
+        "result(X, N) :- aggregate(count, Y^e(X, Y), N).",
+        "SELECT count(*) FROM (SELECT a, count(*) AS n FROM e GROUP BY a) WHERE n > 0",
+        with_clingo=False,
+    )
+
+
 def by_us(job: Job) -> tuple[float, float, int]:
     """The seconds to load and to derive, and the checksum."""
     datalog, start = Datalog(progress=False), process_time()
@@ -137,13 +161,33 @@ def by_clingo(job: Job) -> tuple[float, int]:
 
 def job_rows(job: Job) -> Iterator[Row]:
     ours, theirs = zip(*((by_us(job), by_duckdb(job)) for _ in range(RUNS)), strict=True)
-    peers = [("DuckDB", min(run[1] for run in ours), *min(theirs))]
+    peers = [("DuckDB", min(each[1] for each in ours), *min(theirs))]
     if job.with_clingo:
-        peers.append(("clingo", min(run[0] + run[1] for run in ours), *by_clingo(job)))
+        peers.append(("clingo", min(each[0] + each[1] for each in ours), *by_clingo(job)))
     for peer, our_seconds, their_seconds, size in peers:
         if size != ours[0][2]:
             raise AssertionError(f"{job.name}: we gave {ours[0][2]}, {peer} gave {size}")
         yield Row(f"{job.name}: {size:,} rows", peer, our_seconds, their_seconds)
+
+
+def process_row(job: Job, prefix: str = "") -> Row:
+    """Whole processes, from a CSV file to another. A prefix makes atoms of the numbers."""
+    with TemporaryDirectory() as folder:
+        rules, given, result = (Path(folder, name) for name in ("r.pl", "e.csv", "result.csv"))
+        lines = (f"{prefix}{a},{prefix}{b}\n" for a, b in job.tables["e"].tolist())
+        given.write_text("a,b\n" + "".join(lines))
+        sql = (
+            f"SET threads = 1; CREATE TABLE e AS FROM read_csv('{given}', header = true); "
+            f"COPY ({job.sql.replace('count(*)', '*')}) TO '{result}' (HEADER false)"
+        ).replace("a = 1", f"a = '{prefix}1'")
+        rules.write_text(job.rules.replace("e(1,", f"e({prefix}1,"))
+        command = [*LOGIC, "datalog", str(rules), "--facts", f"e={given}", "--header"]
+        peer = [sys.executable, "-c", "import duckdb, sys; duckdb.execute(sys.argv[1])", sql]
+        runs = [(run([*command, "--output", "result"]), run(peer)) for _ in range(RUNS)]
+        if sorted(runs[0][0].printed.split()) != sorted(result.read_text().split()):
+            raise AssertionError(f"{job.name}: the two files differ")
+    ours, theirs = (min(each.seconds for each in side) for side in zip(*runs, strict=True))
+    return Row(f"process, {job.name}{', atoms' * bool(prefix)}", "DuckDB", ours, theirs)
 
 
 def memory_row(name: str, edges: str) -> Row:
@@ -163,16 +207,23 @@ def rows() -> Iterator[Row]:
     children = np.arange(1, 200_000)
     tree = np.column_stack([children, generator.integers(0, children)])
     skewed = (50_000 * generator.random((300_000, 2)) ** 3).astype(int)
+    pairs = generator.permutation(np.unique(generator.integers(0, 500_000**2, 2_000_000)))
+    large = np.column_stack(np.divmod(pairs, 500_000))
     for job in (
         closure("1,000 nodes", graph(1000, 5000)),
         closure("2,000 nodes", graph(2000, 10_000), with_clingo=False),
         closure("sparse", generator.permutation(200_000)[tree], with_clingo=False),
         same_generation(),
         points_to(100_000),
-        triangles("uniform", graph(5000, 200_000)),
+        triangles("uniform", graph(3000, 100_000)),
         triangles("skewed", generator.permutation(50_000)[skewed], with_clingo=False),
+        reachability(large),
+        degrees(large),
     ):
         yield from job_rows(job)
+    yield process_row(closure("1,000 nodes", graph(1000, 5000)))
+    yield process_row(reachability(large))
+    yield process_row(reachability(large), "n")
     yield memory_row("dense closure", "g.integers(0, 3200, (16_000, 2))")
     forest = "np.column_stack([(n := np.arange(1, 800_000)), g.integers(0, n)])"
     yield memory_row("sparse closure", f"g.permutation(800_000)[{forest}]")

@@ -131,6 +131,9 @@ class Log:
     def abridged(self, cell: Cell) -> Any:
         return abridged_goal(self.heap, cell)
 
+    def bind(self, left: Cell, right: Cell) -> None:
+        unify(self.heap, left, right)
+
     def unifiable(self, left: Cell, right: Cell) -> bool:
         mark: Word = self.heap.begin_trial()
         fits: cython.bint = unify(self.heap, left, right)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from logic.builtins.streams import Streams
+from logic.builtins.tabling import modes_of
 from logic.engine.clauses import clauses_of, decode, reference_to
 from logic.engine.compiler import single_sided
 from logic.engine.errors import type_error
@@ -19,6 +20,14 @@ from logic.syntax.terms import Term
 MOST_SOLUTIONS = 1000
 FIRST_ALLOWANCE = 1 << 22  # words
 ALLOWANCE_A_SOLUTION = 200
+CHOOSING_MODES = (["min"], ["max"], ["first"])
+
+
+class Derivations:
+    """The proofs of one table's answers."""
+
+    def __init__(self) -> None:
+        self.images: dict[Any, Image] = {}
 
 
 def _checked(expected: type) -> Any:
@@ -90,6 +99,41 @@ def keep_solution(machine: Machine, bag: Solutions, solution: int) -> None:
         allowance.words -= bag.images[-1].size
     bag.count += 1
     bag.failures.clear()
+
+
+@builtin("$keeps_derived_answers", MACHINE, ATOM, CELL, OUT)
+def keeps_derived_answers(machine: Machine, home: str, head: int) -> str | None:
+    """Each answer of Head's table is one that a clause gave. Kind is plain or moded."""
+    program = machine.program
+    predicate = program.predicate(program.module(home), *key_of_goal(machine, head))
+    modes = [mode for mode in modes_of(program, predicate) or () if mode is not None]
+    if single_sided.PROPERTY in predicate.properties or (modes and modes not in CHOOSING_MODES):
+        return None
+    return "moded" if modes else "plain"
+
+
+@builtin("$node_image", MACHINE, CELL, OUT)
+def node_image(machine: Machine, node: int) -> Image:
+    """Image is a handle on a copy of Node."""
+    return Image(machine.program.store, machine, node)
+
+
+@builtin("$derivation_index", OUT)
+def derivation_index() -> Derivations:
+    """Index is a new place for the proofs of one table's answers."""
+    return Derivations()
+
+
+@builtin("$index_node", _checked(Derivations), TERM, _checked(Image))
+def index_node(index: Derivations, key: Any, image: Image) -> None:
+    """Image has the proof of the answer that is written Key."""
+    index.images[key] = image
+
+
+@builtin("$indexed_node", _checked(Derivations), TERM, OUT)
+def indexed_node(index: Derivations, key: Any) -> Image | None:
+    """Image is what '$index_node'/3 was given for Key."""
+    return index.images.get(key)
 
 
 @builtin("$first_attempt", OUT)

@@ -57,6 +57,10 @@ class Reading:
             case Term(("fact" | "rule") as kind, (position,)):
                 place = clause_place(self.program, *divmod(position, 1 << 32))
                 return Proof(self, goal, home, kind, place, lambda: self.nodes(children))
+            case Term("derived", (image,)):
+                derived = log.load(image)
+                log.bind(log.parts(log.parts(derived)[0])[2], head)
+                return self._node(derived)
             case Term("solutions", (bag, _)) if log.key(goal) not in NEGATIONS:
                 return self._solutions(goal, home, bag, log.parts(how)[1])
             case kind:

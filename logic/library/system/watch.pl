@@ -126,9 +126,19 @@ prove(Kind, Node, _, Attempt) :-
     ).
 prove(tabled, Node, _, _) :-
     !,
-    Node = node(Call, tabled, _),
+    Node = node(Call, How, _),
+    Call = call(_, _, Home:Head, _),
     b_setval('$watch', none),
-    '$watched_builtin'(Call, none).
+    (   \+ '$keeps_derived_answers'(Home, Head, _)
+    ->  How = tabled,
+        '$watched_builtin'(Call, none)
+    ;   '$global'('$deriving', true)
+    ->  How = derived(Image),
+        derived(Home:Head, Image)
+    ;   copy_term_nat(Head, Variant),
+        '$watched_builtin'(Call, none),
+        ( derivation(Home:Variant, Head, Image) -> How = derived(Image) ; How = tabled )
+    ).
 prove(Kind, Node, node(Caller, _, _), Attempt) :-
     Node = node(Call, How, _),
     Call = call(Goal0, Module, Head, _),
@@ -141,6 +151,38 @@ prove(Kind, Node, node(Caller, _, _), Attempt) :-
     ;   How = Kind,
         '$watched_builtin'(call(Goal0, Module, Head, Kind), Caller)
     ).
+
+% A table keeps no proofs, so its clauses are run again, watched, into a table that keeps the first
+% proof of each answer. That rests only on answers found before it, so no proof is circular. Image
+% is a handle on one node, in which tabled goals are handles in turn: nothing is copied twice.
+:- table derived(_, first), derivations/2.
+
+derived(Home:Head, Image) :-
+    copy_term_nat(Head, Variant),
+    Node = node(call(Head, Home, Home:Head, clauses), _, _),
+    prove(clauses, Node, none, none),
+    b_setval('$watch', none),
+    (   '$keeps_derived_answers'(Home, Head, moded)
+    ->  once(( '$enter'(Home:Variant), Variant =@= Head ))  % not one that a better one replaced
+    ;   true
+    ),
+    '$node_image'(Node, Image).
+
+derivations(Home:Head, Index) :-
+    '$global'('$watch', none),  % like all that read a global, this table lasts for one query
+    '$derivation_index'(Index),
+    b_setval('$deriving', true),
+    forall(derived(Home:Head, Image), ( variant_key(Head, Key), '$index_node'(Index, Key, Image) )).
+
+derivation(Variant, Answer, Image) :-
+    catch(derivations(Variant, Index), error(_, _), fail),
+    variant_key(Answer, Key),
+    '$indexed_node'(Index, Key, Image).
+
+variant_key(Term, Key) :-
+    copy_term_nat(Term, Copy),
+    numbervars(Copy, 0, _, [functor_name('$variable')]),
+    format(string(Key), '~k', [Copy]).
 
 % A cut in the clause takes away the second branch too, which is how why_not/1 knows of it.
 next_clause(Attempt, Call, Body, Clause) :-

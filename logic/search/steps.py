@@ -213,7 +213,9 @@ class Steps(Run):
         node: ProofNode
         for node in self._warm.copy():
             self._cool(node)
-        self._warm, self._machine.roots.size = [], 0
+        self._warm = []
+        if not self._machine.locals:  # a step's tables and global variables have roots there too
+            self._machine.roots.size = 0
 
     @cython.cfunc
     def _start(

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "check": "report a program's faults without running it",
     "prob": "print the probabilities in a ProbLog program, a Bayes net or a Markov model",
     "mdp": "solve a Markov decision process, or learn in one",
+    "sim": "run a robot in a simulated world",
     "test": "run plunit tests",
     "compare": "run a goal under each search strategy",
 }

@@ -29,11 +29,11 @@ build: .venv/installed
 	$(BIN)/python -m compileall -q logic repl
 
 # The checkout goes on the path directly: `pip install --editable` would compile it all a second time.
-.venv/installed: requirements-dev.txt
+.venv/installed: requirements-dev.txt Makefile
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
 	for folder in .venv/lib/*/site-packages; do echo "$(CURDIR)" > $$folder/checkout.pth; done
-	printf '#!%s\nimport repl.__main__\n' "$(CURDIR)/$(BIN)/python" > $(BIN)/logic
+	printf '#!%s\nfrom repl.__main__ import start\nraise SystemExit(start())\n' "$(CURDIR)/$(BIN)/python" > $(BIN)/logic
 	chmod +x $(BIN)/logic
 	touch $@
 

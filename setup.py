@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -9,7 +10,7 @@ from setuptools import Extension, setup
 
 sys.path.insert(0, str(Path(__file__).parent))
 from buildtools.declarations import stage, write_if_changed
-from buildtools.threaded import threaded
+from buildtools.patches import threaded, untraced
 
 STAGING = Path("build", "staged")
 HAS_GNU_C = sys.platform != "win32"
@@ -22,6 +23,21 @@ INLINING = [
 # Inline all into the one huge function, and do not merge its jumps back into one.
 DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
 SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage"}  # a loop for each width of row
+RAISING = (
+    "logic.builtins.",
+    "logic.engine.arithmetic",
+    "logic.engine.foreign",
+    "logic.engine.services",
+    "logic.engine.functions.",
+)
+
+
+def patch(extension: Extension, change: Callable[[str], str]) -> None:
+    plain = Path(extension.sources[0])
+    patched = plain.with_suffix(".patched.c")
+    write_if_changed(patched, change(plain.read_text(encoding="utf-8")))
+    extension.sources = [patched.as_posix()]
+
 
 extensions = cythonize(
     [
@@ -36,10 +52,10 @@ for extension in extensions:
     if extension.name.endswith("_loops") and HAS_GNU_C:  # numerical code, worth vectorising
         extension.extra_compile_args = [*FLAGS, "-O3"]
     if extension.name == DISPATCH and HAS_GNU_C:
-        plain = Path(extension.sources[0])
-        write_if_changed(plain.with_stem("threaded"), threaded(plain.read_text(encoding="utf-8")))
-        extension.sources = [plain.with_stem("threaded").as_posix()]
+        patch(extension, threaded)
         extension.extra_compile_args = FLAGS + DISPATCH_FLAGS
+    elif extension.name.startswith(RAISING):
+        patch(extension, untraced)
     elif extension.name in SPECIALISED and HAS_GNU_C:
         extension.extra_compile_args = [*FLAGS, *INLINING, "-fpeel-loops"]
 

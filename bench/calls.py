@@ -125,4 +125,5 @@ def rows() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(list(measured({"ours": ours, "janus": janus, "pyswip": pyswip}[sys.argv[1]]()))))
+    systems = {"ours": ours, "janus": janus, "pyswip": pyswip}
+    print(json.dumps(list(measured(systems[sys.argv[1]]()))))

@@ -156,6 +156,22 @@ def sort_by(machine: Machine, key: Any, order: str, items: Cell) -> Cell:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(-2, check=False)
+def _order(machine: Machine, left: Cell, right: Cell) -> Word:
+    """`order_of`, which for two pairs looks at once at the part that settles it."""
+    heap: Words = machine.words
+    if has_functor(heap, left, PAIR) and has_functor(heap, right, PAIR):
+        a: Cell = argument(heap, left, 0)
+        b: Cell = argument(heap, right, 0)
+        if a == b:
+            left, right = argument(heap, left, 1), argument(heap, right, 1)
+        elif is_word(a):
+            left, right = a, b
+    return order_of(machine, left, right)
+
+
+@cython.cfunc
 def _key(machine: Machine, item: Cell, path: list[Any] | None) -> Cell:
     """The part of an item to sort by. No path means the key of a pair."""
     if path is None:
@@ -192,7 +208,7 @@ def _sorted(
     previous: Cell = NIL
     for i in range(0, size, 2):
         key: Cell = pairs[i]
-        if not (unique and i and order_of(machine, previous, key) == 0):
+        if not (unique and i and _order(machine, previous, key) == 0):
             pairs[elements.size] = pairs[i + 1]
             elements.size += 1
         previous = key
@@ -212,7 +228,7 @@ def _merge_sort(
             key: Cell = pairs[i]
             item: Cell = pairs[i + 1]
             j = i
-            while j > low and order_of(machine, pairs[j - 2], key) == direction:
+            while j > low and _order(machine, pairs[j - 2], key) == direction:
                 pairs[j], pairs[j + 1] = pairs[j - 2], pairs[j - 1]
                 j -= 2
             pairs[j], pairs[j + 1] = key, item
@@ -220,13 +236,13 @@ def _merge_sort(
     middle: Word = low + ((high - low) >> 2 << 1)
     _merge_sort(machine, pairs, low, middle, spare, direction)
     _merge_sort(machine, pairs, middle, high, spare, direction)
-    if order_of(machine, pairs[middle - 2], pairs[middle]) != direction:
+    if _order(machine, pairs[middle - 2], pairs[middle]) != direction:
         return 0
     copy_words(pairs, spare, pairs, low, middle - low)
     end: Word = spare + middle - low
     i, j = spare, middle
     while i < end and j < high:
-        later: Word = 2 * (order_of(machine, pairs[i], pairs[j]) == direction)
+        later: Word = 2 * (_order(machine, pairs[i], pairs[j]) == direction)
         source: Word = j if later else i
         pairs[low], pairs[low + 1] = pairs[source], pairs[source + 1]
         i, j, low = i + 2 - later, j + later, low + 2

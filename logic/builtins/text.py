@@ -107,6 +107,8 @@ def any_text(machine: Machine, cell: Cell) -> str | None:
 @cython.ccall
 def not_text(machine: Machine, cell: Cell, expected: str) -> Any:
     """The error for a term that is no text. In a list, it blames the first wrong element."""
+    if tag(cell) != LIST:
+        return type_error(expected, to_term(machine, cell))
     items: Buffer = Buffer()
     end: Cell = list_end(machine, cell, items)
     has_characters: cython.bint = items.size > 0 and kind(items.words[0]) == ATOM

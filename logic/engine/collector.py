@@ -298,6 +298,9 @@ def _slide(heap: Words, marks: Words, top: Word) -> cython.void:
         bits: Word = marks[block] & LOW_HALF
         index: Word = block << 5
         while bits:
+            while bits & 0xF == 0:
+                bits >>= 4
+                index += 4
             if bits & 1:
                 heap[to] = _relocated(marks, heap[index])
                 to += 1

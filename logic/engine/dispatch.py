@@ -1,15 +1,15 @@
 """The dispatch loop: the instructions' fast cases, in one C `switch`.
 
-The three arrays live in C locals, so nothing here allocates but the one case that reloads them. An
-instruction that needs more (room, a big integer, a goal to wake) does `break` before it has changed
-anything, and `services` runs it the slow way. One that succeeds does `continue`. One that fails
-falls out of the chain, into backtracking.
+Nothing in it allocates, so the three arrays stay put and live in C locals. An instruction that
+needs more (room, a big integer, a builtin, a goal to wake) does `break` before it has changed
+anything, and `run` or `services` does it the slow way. One that succeeds does `continue`. One that
+fails falls out of the chain, into backtracking.
 """
 
 import cython
 
 from logic.engine import opcodes as op
-from logic.engine.arithmetic import calculate, compare_quickly, is_small_product
+from logic.engine.arithmetic import PLUS, TIMES, calculate, compare_quickly, is_small_product
 from logic.engine.cells import (
     ATOM,
     BARRIER,
@@ -27,6 +27,7 @@ from logic.engine.cells import (
     argument,
     deref,
     first_argument,
+    float_value,
     functor,
     functor_arity,
     functor_name,
@@ -44,6 +45,7 @@ from logic.engine.cells import (
     small_value,
     tag,
     target,
+    write_float,
 )
 from logic.engine.control import goal_functor, qualify, spread_arguments
 from logic.engine.cursors import RUN, next_clause, open_cursor
@@ -95,7 +97,31 @@ from logic.engine.words import Word, Words
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def run(machine: Machine) -> Word:
-    """Run until `machine.instruction` needs service, or a port does."""
+    """Run until `machine.instruction` needs a service but the commonest, or a port does."""
+    while True:
+        _run_quickly(machine)
+        code: Words = machine.program.store.words
+        p: Word = machine.instruction
+        if machine.at_port:
+            return 0
+        if code[p] == op.ENTER_BUILTIN or (code[p] == op.BUILTIN and not machine.wake_from):
+            run_builtin(machine)
+        elif code[p] == op.OPEN_CURSOR:
+            open_cursor(machine, p - CURSOR_STUB, RUN)
+        elif code[p] == op.NEXT_CLAUSE:
+            next_clause(machine)
+        elif code[p] == op.QUALIFY:
+            machine.instruction = code[p - STUB + TARGET]
+            qualify(machine, code[p - STUB + MODULE], code[p - STUB + META_ARGUMENTS])
+        else:
+            return 0
+        if machine.at_port:
+            return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _run_quickly(machine: Machine) -> Word:
     code: Words = machine.program.store.words
     heap: Words = machine.words
     stack: Words = machine.stack
@@ -606,25 +632,20 @@ def run(machine: Machine) -> Word:
         elif opcode == op.FUNCTION:
             a = deref(heap, stack[locate(code[p + 2], frame)])
             b = deref(heap, fetch(stack, frame, code[p + 3]))
-            a = calculate(heap, top, code[p + 4], a, b)
+            i = code[p + 4]
+            if tag(a) == FLOAT and tag(b) == FLOAT and i <= TIMES:
+                x: cython.double = float_value(heap, a)
+                y: cython.double = float_value(heap, b)
+                x = x * y if i == TIMES else x + y if i == PLUS else x - y
+                a = write_float(heap, top, x) if x - x == 0 else NO_CELL
+            else:
+                a = calculate(heap, top, i, a, b)
             if a == NO_CELL:
                 break
             if a == pointer(top, FLOAT):
                 top += 2
             stack[locate(code[p + 5], frame)] = a
             p += 6
-            continue
-
-        # Builtins, stored clauses and meta-predicates, which may move any array
-        elif opcode in (op.BUILTIN, op.ENTER_BUILTIN, op.OPEN_CURSOR, op.NEXT_CLAUSE, op.QUALIFY):
-            if opcode == op.BUILTIN and machine.wake_from:
-                break
-            machine.instruction, machine.top, machine.frame = p, top, frame
-            _call_out(machine, opcode)
-            code, heap, stack = machine.program.store.words, machine.words, machine.stack
-            p, top, frame = machine.instruction, machine.top, machine.frame
-            if machine.at_port:
-                break
             continue
 
         elif opcode == op.FAIL:
@@ -640,20 +661,6 @@ def run(machine: Machine) -> Word:
     machine.top = top
     machine.frame = frame
     return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(-1, check=False)
-def _call_out(machine: Machine, opcode: Word) -> Word:
-    if opcode == op.OPEN_CURSOR:
-        return open_cursor(machine, machine.instruction - CURSOR_STUB, RUN)
-    if opcode == op.QUALIFY:
-        code: Words = machine.program.store.words
-        record: Word = machine.instruction - STUB
-        machine.instruction = code[record + TARGET]
-        return qualify(machine, code[record + MODULE], code[record + META_ARGUMENTS])
-    return next_clause(machine) if opcode == op.NEXT_CLAUSE else run_builtin(machine)
 
 
 @cython.cfunc

@@ -275,6 +275,8 @@ def _compare_leaves(heap: Heap, left: Cell, right: Cell) -> Word:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1, check=False)
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def _precedes(left: str, right: str) -> cython.bint:
     """`left < right`, which for short names costs less than Python's call."""
     i: Word

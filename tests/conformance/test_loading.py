@@ -47,7 +47,8 @@ PROGRAMS = {
             term_expansion(twice(X), [p(X), p(X)]).
             term_expansion(rule(X), (g(X) --> [X])).
             term_expansion(gone, []).
-            term_expansion(end_of_file, [p(last), end_of_file]) :- prolog_load_context(module, user).
+            term_expansion(end_of_file, [p(last), end_of_file]) :-
+                prolog_load_context(module, user).
             :- discontiguous p/1.
             :- use_module(m).
             twice(1). gone. rule(a).

@@ -158,4 +158,9 @@ def get_bit(number: Any, place: Any) -> Any:
 
 @evaluable("random", 1, contextual=True, pure=False)
 def random_below(context: ArithmeticContext, limit: Any) -> Any:
-    return context.generator.randrange(int(_at_least(1, limit, "random", 1)))
+    if type(limit) is not int or limit < 1:
+        limit = int(_at_least(1, limit, "random", 1))
+    bits, draw = limit.bit_length(), context.generator.getrandbits
+    while (number := draw(bits)) >= limit:  # as `randrange` does, in half its time
+        pass
+    return number

@@ -1,9 +1,12 @@
-"""Give each instruction of the dispatch loop its own jump to the next.
+"""Two changes to the C that Cython writes, for what Python has no way to say.
 
-A C `switch` in a loop takes two jumps an instruction, and all opcodes share the one that is hard to
-predict. Python has no way to write GNU C's computed goto, so the build puts it into the C that
-Cython makes of `while True: opcode = code[p]; if opcode == ...`. The meaning does not change:
-`continue` goes straight to the case that the `switch` would have picked.
+`threaded` gives each instruction of the dispatch loop its own jump to the next. A C `switch` in a
+loop takes two jumps an instruction, and all opcodes share the one that is hard to predict. With GNU
+C's computed goto, `continue` goes straight to the case that the `switch` would have picked.
+
+`untraced` keeps the engine's functions out of the Python traceback of a `PrologError`. To the user
+they are noise, and each costs as much as a `catch/3` and a `throw/1`. The first stays, as Cython's
+`except` takes for granted that there is one.
 """
 
 import re
@@ -15,6 +18,14 @@ LOOP = re.compile(
 )
 CASE = re.compile(r"case (\w+):")
 OPCODES = 128
+ADDS_FRAME = re.compile(r"static void __Pyx_AddTraceback\([^)]*\) \{")
+SKIP = """PyObject *kind, *raised, *frames; PyErr_Fetch(&kind, &raised, &frames);
+    int skips = frames && !strcmp(((PyTypeObject *) kind)->tp_name, "PrologError");
+    PyErr_Restore(kind, raised, frames); if (skips) return;"""
+
+
+def untraced(source: str) -> str:
+    return ADDS_FRAME.sub(lambda opening: opening[0] + SKIP, source)
 
 
 def threaded(source: str) -> str:

@@ -27,6 +27,7 @@ _INTEGERS = re.compile(rf"(?:(?:{_WHOLE})\n)*+")
 _NUMBER = re.compile(
     rf"({_WHOLE})|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][-+]?[0-9]++)?|[eE][-+][0-9]++)"
 )
+_NUMERIC_START = re.compile(r"\n[-0-9]")
 _SPACES = "\u00a0\u202f\u2009"
 _LOCAL_NUMBER = {
     mark: re.compile(
@@ -238,7 +239,7 @@ def _values(cells: list[list[str]], separator: str, decimal: str | None) -> list
         lines = "\n".join(chain(column, [""]))
         if _INTEGERS.fullmatch(lines) and lines.count("\n") == len(column):
             columns[place] = list(map(int, column))
-        else:
+        elif _NUMERIC_START.search("\n" + lines):
             texts[place] = set(column)
     marks = {place: _marks(distinct) for place, distinct in texts.items()}
     local = [p for p in texts if marks[p] and _LOCAL_MARK.search("\n".join(texts[p]))]

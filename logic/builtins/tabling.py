@@ -51,7 +51,8 @@ def modes_of(program: Program, predicate: Predicate) -> list[Any] | None:
     """For each argument of a tabled predicate, its mode or None."""
     if "tabled" not in predicate.properties:
         return None
-    return space_of(program).declarations[predicate].modes
+    modes: list[Any] = space_of(program).declarations[predicate].modes
+    return modes
 
 
 def declare(program: Program, name: tuple[str, str, int], modes: list[Any]) -> None:

@@ -10,10 +10,10 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.datalog.hashing import HASH_MASK, MULTIPLIER, Table, Vector, signed
+from logic.datalog.hashing import BATCH, HASH_MASK, MULTIPLIER, Table, Vector, signed
 from logic.datalog.values import FIRST_ENTRY, NO_CODE, WIDE, Values
 from logic.engine.signals import let_others_run
-from logic.engine.words import Buffer, Word
+from logic.engine.words import Buffer, Word, Words
 
 Bytes = cython.p_uchar
 
@@ -45,7 +45,8 @@ class Scanner:
     width: Word
     cells: Vector
     table: Table  # numbers the texts, by column and hash
-    key: Vector
+    keys: Vector
+    waiting: Buffer  # the texts of a batch: for each its start, length, column and cell
     found: Buffer
     spans: Buffer  # for each of them: its start, length, column and mark
     texts: list[Any]  # by column
@@ -57,8 +58,9 @@ class Scanner:
         self.width = 0
         self.cells = Vector(values.memory)
         self.table = Table(values.memory, 2)
-        self.key = Vector(values.memory, 2)
-        self.found, self.spans = Buffer(), Buffer()
+        self.keys = Vector(values.memory, 2 * BATCH)
+        self.found, self.spans, self.waiting = Buffer(), Buffer(), Buffer()
+        self.found.extend(BATCH)
         self.texts = []
 
     def is_done(self) -> bool:
@@ -77,21 +79,24 @@ class Scanner:
 
     def scan(self, separator: str, width: Word) -> list[Any]:
         """For each column, its different cells that are not plain integers."""
-        if len(separator.encode()) != 1 or separator in ' "\r\n':
+        if len(separator.encode()) != 1 or separator in ' "\r\n' or width > BATCH:
             raise NotPlain
         self.width, self.texts = width, [[] for _ in range(width)]
         between: Word = ord(separator)
-        data: Bytes = self.data
+        data: Bytes = self.data  # type: ignore[assignment]
         size: Word = len(self.data)
         rows: Word = 0
         while self.position < size:
             if data[self.position] == NEWLINE or data[self.position] == RETURN:
                 self.position += 1
                 continue
+            if self.waiting.size > 4 * (BATCH - width):
+                self.mark_texts(data)
             self.row(data, size, between)
             rows += 1
             if not rows & (ROWS_BETWEEN_SIGNALS - 1):
                 let_others_run()
+        self.mark_texts(data)
         return self.texts
 
     @cython.cfunc
@@ -99,6 +104,7 @@ class Scanner:
     def row(self, data: Bytes, size: Word, between: Word) -> Word:
         at: Word = self.position
         first: Word = self.cells.extend(self.width)
+        waited: Word = self.waiting.size
         filled: Word = 0
         column: Word
         for column in range(self.width):
@@ -117,11 +123,14 @@ class Scanner:
             filled += at - start - 2 * is_quoted
             code: Word = self.integer(data, start + is_quoted, at - is_quoted)
             if code == NO_CODE:
-                code = self.mark(data, start, at, column)
+                entry: Word = self.waiting.extend(4)
+                waiting: Words = self.waiting.words
+                waiting[entry], waiting[entry + 1] = start, at - start
+                waiting[entry + 2], waiting[entry + 3] = column, first + column
             self.cells.items[first + column] = code
             at += 1
         if not filled:
-            self.cells.size = first
+            self.cells.size, self.waiting.size = first, waited
         self.position = at
         return 0
 
@@ -144,28 +153,48 @@ class Scanner:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def mark(self, data: Bytes, start: Word, end: Word, column: Word) -> Word:
-        hashed: Word = column + 1
+    def mark_texts(self, data: Bytes) -> Word:
+        """Each pass is a loop of its own, so that its cache misses overlap."""
+        waiting: Words = self.waiting.words
+        found: Words = self.found.words
+        count: Word = self.waiting.size >> 2
         i: Word
-        for i in range(start - 1, end):
-            byte: Word = data[i] if i >= start else 0
-            hashed = ((hashed ^ hashed >> 29) + byte) * MULTIPLIER & HASH_MASK
-        self.key.items[0] = hashed >> 32
-        self.key.items[1] = signed(hashed)
-        self.table.number(self.key.items, 1, self.found.words, True)
-        span: Word = 4 * self.found.words[0]
-        if span == self.spans.size:
-            text: str = self.data[start:end].decode()
-            texts: list[Any] = self.texts[column]
-            for i in (start, end - start, column, LAST_MARK - len(texts)):
-                self.spans.push(i)
-            texts.append((text[1:-1].replace('""', '"') if data[start] == QUOTE else text).strip())
-        if self.spans.words[span + 1] != end - start or self.spans.words[span + 2] != column:
+        j: Word
+        for i in range(count):
+            hashed: Word = (waiting[4 * i + 2] + 1) * MULTIPLIER & HASH_MASK
+            for j in range(waiting[4 * i], waiting[4 * i] + waiting[4 * i + 1]):
+                hashed = ((hashed ^ hashed >> 29) + data[j]) * MULTIPLIER & HASH_MASK
+            self.keys.items[2 * i], self.keys.items[2 * i + 1] = hashed >> 32, signed(hashed)
+        self.table.number(self.keys.items, count, found, True)
+        for i in range(count):
+            if 4 * found[i] == self.spans.size:
+                self.enter(waiting[4 * i], waiting[4 * i + 1], waiting[4 * i + 2])
+        spans: Words = self.spans.words
+        difference: Word = 0
+        for i in range(count):
+            span: Word = 4 * found[i]
+            self.cells.items[waiting[4 * i + 3]] = spans[span + 3]
+            difference |= spans[span + 1] ^ waiting[4 * i + 1]
+            difference |= spans[span + 2] ^ waiting[4 * i + 2]
+            found[i] = spans[span]
+        for i in range(0 if difference else count):
+            difference |= data[found[i]] ^ data[waiting[4 * i]] if waiting[4 * i + 1] else 0
+        for i in range(0 if difference else count):
+            for j in range(1, waiting[4 * i + 1]):
+                difference |= data[found[i] + j] ^ data[waiting[4 * i] + j]
+        if difference:
             raise NotPlain  # two texts have one hash
-        for i in range(end - start):
-            if data[self.spans.words[span] + i] != data[start + i]:
-                raise NotPlain
-        return self.spans.words[span + 3]
+        self.waiting.size = 0
+        return 0
+
+    @cython.cfunc
+    def enter(self, start: Word, length: Word, column: Word) -> cython.void:
+        text: str = self.data[start : start + length].decode()
+        texts: list[Any] = self.texts[column]
+        word: Word
+        for word in (start, length, column, LAST_MARK - len(texts)):
+            self.spans.push(word)
+        texts.append((text[1:-1].replace('""', '"') if text.startswith('"') else text).strip())
 
 
 @cython.cfunc
@@ -220,7 +249,7 @@ class Writer:
         if cell is None:
             cell = self.spell(self.values.term(code)).encode(errors="surrogatepass")
             self.cells[code - FIRST_ENTRY] = cell
-        source: Bytes = cell
+        source: Bytes = cell  # type: ignore[assignment]
         output: Bytes = self.room(at + len(cell) + 1)
         for i in range(len(cell)):
             output[at + i] = source[i]

@@ -221,7 +221,8 @@ class Planner:
         return Link(step, test.args)
 
     def evaluation(self, result: Any, expression: Any) -> Link:
-        own = [Var(), Var()]
+        own: list[Any] = [Var(), Var()]
+        shown: Any
         match expression:
             case Var() | int():
                 kind, operands, shown = calls.ADDED, [expression, 0], own[0]

@@ -3,12 +3,13 @@
 :- table route(_, _, lattice(shorter/3)).
 
 top :-
-    aggregate_all(sum(Length), (between(1, 120, From), route(From, _, Length-_)), Sum),
+    aggregate_all(sum(N), (between(1, 120, From), route(From, _, Route), Route = N-_), Sum),
     writeln(Sum).
 
 route(From, From, 0-[From]).
 route(From, To, Length-[To|Path]) :-
-    route(From, Via, Before-Path),
+    route(From, Via, Route),
+    Route = Before-Path,
     member(Stride, [2, 3, 5]),
     To is (Via * Stride + 1) mod 401,
     Length is Before + 1.

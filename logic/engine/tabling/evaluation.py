@@ -89,7 +89,7 @@ def run_tabling(machine: Machine, opcode: Word) -> Word:
         return _call(machine, evaluator)
     generator: Subgoal = evaluator.generators[-1]
     if opcode == op.FEED_CONSUMER:
-        return _feed(machine, evaluator.variant, generator.consumer)
+        return _feed(machine, evaluator.variant, cython.cast(Consumer, generator.consumer))
     if opcode == op.SCHEDULE:
         return _schedule(machine, evaluator, generator)
     return add_answer(machine, evaluator, generator, opcode == op.REPLACE_ANSWER)

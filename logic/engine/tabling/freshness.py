@@ -34,7 +34,7 @@ from logic.engine.words import Word, Words
 from logic.syntax.terms import Term, Var, is_compound
 
 OUTSIDE: Final = 1  # the bit for what has no generation, such as Python or a global variable
-_EXTRA_ARGUMENTS = {"^": 0, "//": 2, **{count: count for count in range(10)}}
+_EXTRA_ARGUMENTS: Any = {"^": 0, "//": 2, **{count: count for count in range(10)}}
 
 
 @cython.cclass
@@ -86,9 +86,9 @@ class Watch:
             self.changes_at = program.store.generation
             self.changes.clear()
         known = self.changes.get(bits)
+        latest: Word = known or 0
         if known is not None:
-            return known
-        latest: Word = 0
+            return latest
         digits: str = bin(bits)[::-1]
         number: Word = digits.find("1", 1)
         while number > 0:
@@ -220,7 +220,7 @@ def _extended(closure: Any, extra: Any) -> Any:
         return None
     if extra == 0:
         return closure
-    name, arguments = (closure, ()) if type(closure) is str else (closure.name, closure.args)
+    name, arguments = (closure.name, closure.args) if isinstance(closure, Term) else (closure, ())
     if name in (",", ";", "|", "->", "\\+", "{}"):  # a grammar body
         return None
     return Term(name, *arguments, *[Var() for _ in range(extra)])

@@ -1,0 +1,59 @@
+"""The builtins under `library(optimize)`."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from logic.engine.errors import error, indicator, instantiation_error
+from logic.engine.foreign import INTEGER, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
+from logic.engine.machine import Machine
+from logic.optimize.statement import NoConvergence, ProgramError, Solution, Statement
+from logic.syntax.terms import Term, Var, is_compound
+
+
+def _solved(
+    machine: Machine, name: str, problem: Any, solve: Callable[[Statement, float], Solution]
+) -> Any:
+    """`optimal(Value, Pairs, Duals, Multipliers)`, `infeasible` or `unbounded`."""
+    budget = machine.budget
+    deadline = budget.deadline if budget is not None and budget.is_timed else inf
+    try:
+        solution = solve(Statement(*problem, lambda: machine.program), deadline)
+    except ProgramError as fault:
+        if type(fault.culprit) is Var:
+            raise instantiation_error() from None
+        formal = Term("type_error", fault.expected, fault.culprit)
+        raise error(formal, Term("context", indicator(name, 3), fault.reason)) from None
+    except NoConvergence as fault:
+        formal = Term("evaluation_error", "no_convergence")
+        raise error(formal, Term("context", indicator(name, 3), str(fault))) from None
+    if solution.values is None:
+        return solution.status
+    pairs = [Term("=", *pair) for pair in solution.values.items()]
+    prices = ["none" if each is None else each for each in (solution.duals, solution.multipliers)]
+    return Term("optimal", solution.value, pairs, *prices)
+
+
+@builtin("$linear_program", MACHINE, TERM, ITEMS, OUT)
+def linear_program(machine: Machine, objective: Any, constraints: list[Any]) -> Any:
+    """Outcome is that of a linear or integer program."""
+    from logic.optimize.linear import solve_linear
+
+    return _solved(machine, "linear_program", (objective, constraints), solve_linear)
+
+
+# One step of this solver can outlast a sandbox's time, and its memory is not counted.
+@host_builtin("$smooth_program", MACHINE, TERM, ITEMS, ITEMS, INTEGER, OUT)
+def smooth_program(
+    machine: Machine, objective: Any, constraints: list[Any], start: list[Any], seed: int
+) -> Any:
+    """Outcome is that of a smooth program."""
+    from logic.optimize.smooth import solve_smooth
+
+    def solve(statement: Statement, deadline: float) -> Solution:
+        for pair in start:
+            if not is_compound(pair, "=", 2) or type(pair.args[0]) is list:
+                raise ProgramError("start", pair, "a start is a list of Variable = Number")
+        return solve_smooth(statement, dict(pair.args for pair in start), seed, deadline)
+
+    return _solved(machine, "smooth_program", (objective, constraints), solve)

@@ -50,7 +50,7 @@ extensions = cythonize(
 )
 for extension in extensions:
     if extension.name.endswith("_loops") and HAS_GNU_C:  # numerical code, worth vectorising
-        extension.extra_compile_args = [*FLAGS, "-O3"]
+        extension.extra_compile_args = [*FLAGS, "-O3", "-fno-wrapv"]
     if extension.name == DISPATCH and HAS_GNU_C:
         patch(extension, threaded)
         extension.extra_compile_args = FLAGS + DISPATCH_FLAGS

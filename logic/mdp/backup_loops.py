@@ -1,6 +1,6 @@
 """The inner loops of dynamic programming, over the arrays of a `Choices`."""
 
-from typing import Any
+from typing import Any, Final
 
 import cython
 import numpy as np
@@ -23,10 +23,12 @@ if cython.compiled:
 else:
     from math import inf as INFINITY
 
+SHORT_ROW: Final = 8
+
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _expected(
+def _long_row(
     chances: Doubles, targets: ShortIndexes, values: Doubles, start: Index, end: Index, size: Index
 ) -> Real:
     """A row of the matrix times the values. A full row needs no look at its targets."""
@@ -35,23 +37,20 @@ def _expected(
     c: Real = 0
     d: Real = 0
     entry: Index = start
-    if end - start >= 8:
-        if end - start == size:
-            while entry + 4 <= end:
-                a += chances[entry] * values[entry - start]
-                b += chances[entry + 1] * values[entry - start + 1]
-                c += chances[entry + 2] * values[entry - start + 2]
-                d += chances[entry + 3] * values[entry - start + 3]
-                entry += 4
-        while entry + 2 <= end:
-            a += chances[entry] * values[targets[entry]]
-            b += chances[entry + 1] * values[targets[entry + 1]]
-            entry += 2
-        a = (a + c) + (b + d)
-    while entry < end:
+    if end - start == size:
+        while entry + 4 <= end:
+            a += chances[entry] * values[entry - start]
+            b += chances[entry + 1] * values[entry - start + 1]
+            c += chances[entry + 2] * values[entry - start + 2]
+            d += chances[entry + 3] * values[entry - start + 3]
+            entry += 4
+    while entry + 2 <= end:
         a += chances[entry] * values[targets[entry]]
-        entry += 1
-    return a
+        b += chances[entry + 1] * values[targets[entry + 1]]
+        entry += 2
+    if entry < end:
+        a += chances[entry] * values[targets[entry]]
+    return (a + c) + (b + d)
 
 
 @cython.final
@@ -59,7 +58,6 @@ def _expected(
 class Backups:
     """State s has pairs `first[s]` to `first[s + 1]`; pair p has entries from `starts[p]`."""
 
-    work: Index  # of one pass
     _arrays: list[Any]
     _size: Index
     _discount: Real
@@ -74,20 +72,11 @@ class Backups:
     ) -> None:
         self._arrays = [first, starts, targets, chances, rewards, None]
         self._size, self._discount = len(first) - 1, discount
-        self.work = len(chances) + 2 * len(rewards)
         self._first = indexes(first)
         self._starts = short_indexes(starts)
         self._targets = short_indexes(targets)
         self._chances = doubles(chances)
         self._rewards = doubles(rewards)
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def worth(self, pair: Index, values: Doubles) -> Real:
-        start: Index = self._starts[pair]
-        end: Index = self._starts[pair + 1]
-        ahead: Real = _expected(self._chances, self._targets, values, start, end, self._size)
-        return self._rewards[pair] + self._discount * ahead
 
     def worths(self, values: Any) -> Any:
         """The Q value of each pair."""
@@ -96,8 +85,29 @@ class Backups:
         value: Doubles = doubles(values)
         pair: Index
         for pair in range(self._first[self._size]):
-            out[pair] = self.worth(pair, value)
+            out[pair] = _worth(self, pair, value)
         return result
+
+    def following(self, choices: Any) -> Any:
+        """The backups of one policy, whose rows are packed together."""
+        choice: Indexes = indexes(choices)
+        starts = np.empty(self._size + 1, np.int32)
+        start: ShortIndexes = short_indexes(starts)
+        state: Index
+        entry: Index
+        start[0] = 0
+        for state in range(self._size):
+            length: Index = self._starts[choice[state] + 1] - self._starts[choice[state]]
+            start[state + 1] = start[state] + length
+        targets, chances = np.empty(start[self._size], np.int32), np.empty(start[self._size])
+        target: ShortIndexes = short_indexes(targets)
+        chance: Doubles = doubles(chances)
+        for state in range(self._size):
+            gap: Index = self._starts[choice[state]] - start[state]
+            for entry in range(start[state], start[state + 1]):
+                target[entry], chance[entry] = self._targets[entry + gap], self._chances[entry + gap]
+        first, rewards = np.arange(self._size + 1), self._arrays[4][choices]
+        return Backups(first, starts, targets, chances, rewards, self._discount)
 
     def backup(self, values: Any, following: Any, choices: Any) -> tuple[float, float, float]:
         """One synchronous step. Gives the least and the greatest change, and the largest size."""
@@ -110,11 +120,11 @@ class Backups:
         state: Index
         pair: Index
         for state in range(self._size):
-            best: Real = -INFINITY
             chosen: Index = self._first[state]
-            for pair in range(self._first[state], self._first[state + 1]):
-                worth: Real = self.worth(pair, value)
-                chosen = pair if worth > best else chosen
+            best: Real = _worth(self, chosen, value)
+            for pair in range(chosen + 1, self._first[state + 1]):
+                worth: Real = _worth(self, pair, value)
+                chosen += (pair - chosen) * (worth > best)  # a branch here cannot be predicted
                 best = larger(worth, best)
             new[state], choice[state] = best, chosen
             low = smaller(best - value[state], low)
@@ -140,32 +150,47 @@ class Backups:
             self._arrays[5] = result
         return doubles(self._arrays[5])
 
-    def sweep(self, values: Any, choices: Any, backwards: cython.bint) -> tuple[float, float]:
-        """One Gauss-Seidel pass, which solves for self-loops. The discount must be below 1.
+    def sweep(
+        self, values: Any, choices: Any, backwards: cython.bint, stride: Index, passes: Index, depth: Index, enough: Real
+    ) -> tuple[float, float]:
+        """Gauss-Seidel passes over a window that slides by `stride`, so that each state has `passes`.
 
-        Gives the greatest change and the total.
+        The window stays in the cache, and what lies behind it has settled before more is built on
+        it. A pass over all the actions is followed by `depth` over the best. Self-loops are solved
+        outright. Gives the greatest change and the total, in the states' first passes.
         """
         value: Doubles = doubles(values)
         choice: Indexes = indexes(choices)
         repeats: Doubles = self.repeats()
+        size: Index = self._size
         greatest: Real = 0
         total: Real = 0
+        calm: Index = 0  # up to here, a pass changed nothing by more than `enough`
+        step: Index
         n: Index
         pair: Index
-        for n in range(self._size):
-            state: Index = self._size - 1 - n if backwards else n
-            old: Real = value[state]
-            value[state] = 0
-            best: Real = -INFINITY
-            chosen: Index = self._first[state]
-            for pair in range(self._first[state], self._first[state + 1]):
-                worth: Real = self.worth(pair, value) * repeats[pair]
-                chosen = pair if worth > best else chosen
-                best = larger(worth, best)
-            value[state], choice[state] = best, chosen
-            change: Real = larger(best - old, old - best)
-            greatest = larger(change, greatest)
-            total += change
+        for step in range((size - 1) // stride + passes):
+            start: Index = max(calm, (step + 1 - passes) * stride)
+            fresh: Index = step * stride
+            is_fixed: cython.bint = step % (depth + 1)
+            for n in range(start, min(fresh + stride, size)):
+                state: Index = size - 1 - n if backwards else n
+                old: Real = value[state]
+                value[state] = 0
+                chosen: Index = choice[state] if is_fixed and n < fresh else self._first[state]
+                best: Real = _worth(self, chosen, value) * repeats[chosen]
+                if not is_fixed or n >= fresh:
+                    for pair in range(chosen + 1, self._first[state + 1]):
+                        worth: Real = _worth(self, pair, value) * repeats[pair]
+                        chosen = pair if worth > best else chosen
+                        best = larger(worth, best)
+                value[state], choice[state] = best, chosen
+                change: Real = larger(best - old, old - best)
+                if n >= fresh:
+                    greatest = larger(change, greatest)
+                    total += change
+                if n == start and change <= enough:
+                    calm = start = n + 1
         return greatest, total
 
     def improve(self, values: Any, choices: Any, margin: Real, backwards: cython.bint) -> int:
@@ -179,14 +204,49 @@ class Backups:
             state: Index = self._size - 1 - n if backwards else n
             if value[state] == -INFINITY:
                 continue
-            best: Real = self.worth(choice[state], value)
+            best: Real = _worth(self, choice[state], value)
             for pair in range(self._first[state], self._first[state + 1]):
-                worth: Real = self.worth(pair, value)
+                worth: Real = _worth(self, pair, value)
                 if worth > best + margin:
                     best, choice[state] = worth, pair
                     changes += 1
             value[state] = best
         return changes
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _worth(model: Backups, pair: Index, values: Doubles) -> Real:
+    """A pair's reward, and the discounted value of what follows."""
+    start: Index = model._starts[pair]
+    end: Index = model._starts[pair + 1]
+    ahead: Real = 0
+    n: Index
+    if end - start > SHORT_ROW:
+        ahead = _long_row(model._chances, model._targets, values, start, end, model._size)
+    else:
+        for n in range(SHORT_ROW):  # of a fixed length, so that it is unrolled
+            if start + n == end:
+                break
+            ahead += model._chances[start + n] * values[model._targets[start + n]]
+    return model._rewards[pair] + model._discount * ahead
+
+
+def best_pairs(scores: Any, first: Any) -> Any:
+    """Each state's first pair with the highest score."""
+    choices = first[:-1].copy()
+    choice: Indexes = indexes(choices)
+    start: Indexes = indexes(first)
+    score: Doubles = doubles(scores)
+    state: Index
+    pair: Index
+    for state in range(len(choices)):
+        best: Real = -INFINITY
+        for pair in range(start[state], start[state + 1]):
+            choice[state] += (pair - choice[state]) * (score[pair] > best)
+            best = larger(score[pair], best)
+    return choices
 
 
 def prune(allowed: Any, owners: Any, starts: Any, pairs: Any) -> None:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from logic.mdp.backup_loops import Backups
+from logic.mdp.backup_loops import Backups, best_pairs
 from logic.probability import matrices
 from logic.probability.checks import Floats, Integers, check_entries, check_sums
 from logic.probability.errors import ProbabilityError, TooLarge
@@ -110,13 +110,7 @@ class Choices:
         return replace(self, rewards=(gains - wide[self.owners]).astype(float))
 
     def best(self, scores: Floats) -> Integers:
-        return best_pairs(scores, self.first, self.owners)
-
-
-def best_pairs(scores: Floats, first: Integers, owners: Integers) -> Integers:
-    """Each state's first pair with the highest score."""
-    tops = np.flatnonzero(scores == np.maximum.reduceat(scores, first[:-1])[owners])
-    return tops[np.searchsorted(tops, first[:-1])]
+        return best_pairs(scores, self.first)
 
 
 def check_rewards(rewards: Floats, row: Callable[[int], str]) -> None:

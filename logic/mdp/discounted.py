@@ -1,7 +1,7 @@
 """Solving discounted MDPs to a guaranteed error.
 
 If a synchronous backup changes every value by between `low` and `high`, the optimal values lie
-between `low` and `high` times `discount / (1 - discount)` above its result (MacQueen). Every method
+between `low` and `high` times `1 / (1 - discount)` above the old ones (MacQueen). Every method
 ends with that check, so what it does between checks bears only on speed:
 
 - In a well-mixed process the changes soon agree, and synchronous backups close the bounds fast.
@@ -13,6 +13,7 @@ ends with that check, so what it does between checks bears only on speed:
 import numpy as np
 from scipy import sparse
 
+from logic.mdp.backup_loops import Backups
 from logic.mdp.choices import Choices
 from logic.probability import matrices
 from logic.probability.checks import Floats, Integers
@@ -21,15 +22,18 @@ from logic.probability.pace import check_time
 from logic.progress import Progress
 
 ROUNDOFF = float(np.finfo(float).eps) / 2
-EVALUATION_DEPTH = 10
-"""The passes over a fixed policy, between two improvements in modified policy iteration."""
-FIRST_SWEEPS = 200
-OTHER_WAY = 8
-"""Sweeps go in the direction that last gained more, and every so often try the other."""
+BACKUP_DEPTH = 10
+SWEEP_DEPTH = 7
+"""The passes over a fixed policy between two improvements, in modified policy iteration."""
+PASSES = 24
+"""That a state has in one sweep."""
+FIRST_SWEEPS = 50
+LOPSIDED = 4
+"""Sweeps change direction each time, unless one gains so many times more than the other."""
 
 
 class Tally:
-    """Counts the passes over all the actions, up to a limit."""
+    """Counts the backups and sweeps over all the actions, up to a limit."""
 
     def __init__(self, limit: int | None, bar: Progress) -> None:
         self.passes, self.limit, self.bar = 0, limit, bar
@@ -61,7 +65,7 @@ def exact_values(chain: Choices, discount: float) -> Floats:
 
 
 class Iteration:
-    """`values` plus `shift` are within `error` plus `noise` of the optimal values."""
+    """Once it `is_done`, `answer` is within `error` plus `noise`, and `choice` is greedy for it."""
 
     def __init__(
         self,
@@ -71,40 +75,50 @@ class Iteration:
         tally: Tally,
         values: Floats | None = None,
     ) -> None:
-        self.choices, self.discount, self.tolerance, self.tally = (
-            choices,
-            discount,
-            tolerance,
-            tally,
-        )
+        self.choices, self.discount, self.tolerance, self.tally = choices, discount, tolerance, tally
         self.backups = choices.backups(discount)
-        self.reach = discount / (1 - discount)
+        self.reach = 1 / (1 - discount)
         self.may_end = bool(choices.leaks.any())
         self.terms = terms_of(choices)
+        self.choice: Integers = choices.best(choices.rewards)
         if values is None:
-            least = np.maximum.reduceat(choices.rewards, choices.first[:-1]).min()
-            values = np.full(
-                choices.size, (min(least, 0) if self.may_end else least) / (1 - discount)
-            )
+            best = choices.rewards[self.choice]
+            least = self.reach * (min(best.min(), 0) if self.may_end else best.min())
+            values = best + discount * least
         self.values: Floats = values
         self.spare: Floats = np.empty(choices.size)
-        self.choice: Integers = np.empty(choices.size, np.int64)
         self.error = self.noise = np.inf
         self.low = self.shift = 0.0
         self.gains = [np.inf, np.inf]  # of the last sweep forwards, and backwards
 
-    def is_done(self) -> bool:
-        """Make a backup, and say whether it is near enough, or as near as rounding lets it be."""
-        self.tally.count(self.error)
-        low, high, size = self.backups.backup(self.values, self.spare, self.choice)
+    @property
+    def answer(self) -> Floats:
+        return self.spare + self.shift
+
+    def step(self, backups: Backups) -> tuple[float, float, float]:
+        """Make a backup. Gives the bounds on the limit less the old values, and the largest size."""
+        low, high, size = backups.backup(self.values, self.spare, self.choice)
         self.values, self.spare = self.spare, self.values
         if self.may_end:  # the end is a state whose value does not change
             low, high = min(low, 0), max(high, 0)
-        self.low, high = self.reach * low, self.reach * high
+        return self.reach * low, self.reach * high, size
+
+    def is_done(self) -> bool:
+        """Make a backup, and say whether it is near enough, or as near as rounding lets it be."""
+        self.tally.count(self.error)
+        self.low, high, size = self.step(self.backups)
         self.shift = 0 if self.low <= 0 <= high else (self.low + high) / 2
         self.error = max(high - self.shift, self.shift - self.low)
-        self.noise = (self.reach + 1) * self.terms * ROUNDOFF * (size + abs(self.shift))
+        self.noise = self.reach * self.terms * ROUNDOFF * (size + abs(self.shift))
         return self.error + self.noise <= self.tolerance or self.error <= 2 * self.noise
+
+    def follow(self, depth: int) -> None:
+        """Make up to so many backups of the current policy, until they have little left to do."""
+        policy, enough = self.backups.following(self.choice), max(self.error / 1e4, self.tolerance)
+        for _ in range(depth):
+            low, high, _ = self.step(policy)
+            if high - low <= enough < np.inf:
+                return
 
     def by_backups(self, depth: int) -> bool:
         """Go on for as long as the bounds close faster than sweeps are likely to close them."""
@@ -112,52 +126,54 @@ class Iteration:
         while not self.is_done():
             slow = slow + 1 if self.error > before * self.discount ** (3 * depth + 3) else 0
             if slow == (2 if depth else 5):
-                self.values += self.low
+                self.values += self.discount * self.low
                 return False
             before = self.error
             if depth:
-                policy = self.choices.following(self.choice).backups(self.discount)
-                for _ in range(depth):
-                    policy.backup(self.values, self.spare, self.choice)
-                    self.values, self.spare = self.spare, self.values
+                self.follow(depth)
         return True
 
-    def by_sweeps(self, count: int) -> None:
-        for sweep in range(count):
+    def by_sweeps(self, count: int, depth: int) -> None:
+        matrix, way = self.choices.matrix, False
+        pairs = np.flatnonzero(np.diff(matrix.indptr))[:: 1 + len(self.choices.owners) // 997]
+        spans = np.abs(matrix.indices[matrix.indptr[pairs]] - self.choices.owners[pairs])
+        stride = 64 + 4 * int(np.sort(spans)[len(spans) * 9 // 10] if len(spans) else 0)
+        enough = max(self.tolerance - self.noise, self.noise) / self.reach
+        for _ in range(count):
             self.tally.count(self.error)
-            backwards = (self.gains[1] >= self.gains[0]) != (sweep % OTHER_WAY == OTHER_WAY - 1)
-            change, self.gains[backwards] = self.backups.sweep(self.values, self.choice, backwards)
+            way = way if self.gains[way] > LOPSIDED * self.gains[not way] else not way
+            change, self.gains[way] = self.backups.sweep(
+                self.values, self.choice, way, stride, PASSES, depth, enough / 4
+            )
             self.error = self.reach * change
-            if self.error <= max(self.tolerance - self.noise, self.noise):
+            if change <= enough:
                 return
 
     def by_value_iteration(self) -> None:
         count = FIRST_SWEEPS
         while not self.by_backups(0):
-            self.by_sweeps(count)
+            self.by_sweeps(count, 0)
             count *= 2
 
     def by_modified_policy_iteration(self) -> None:
         count, has_choice = FIRST_SWEEPS, len(self.choices.owners) > self.choices.size
-        while not self.by_backups(EVALUATION_DEPTH if has_choice else 0):
-            self.by_sweeps(count)
+        while not self.by_backups(BACKUP_DEPTH * has_choice):
+            self.by_sweeps(count, SWEEP_DEPTH)
             if self.is_done():
                 return
             self.values = exact_values(self.choices.following(self.choice), self.discount)
-            count = FIRST_SWEEPS // 4
+            count = FIRST_SWEEPS // 10
 
     def by_policy_iteration(self) -> None:
-        self.backups.backup(self.values, self.spare, self.choice)
         while True:
-            chain = self.choices.following(self.choice)
+            chain, policy, before = self.choices.following(self.choice), self.choice.copy(), self.error
             if chain.size <= matrices.DENSE_STATES:
-                self.values, policy = exact_values(chain, self.discount), self.choice.copy()
+                self.values = exact_values(chain, self.discount)
             else:
                 tally = Tally(None, Progress("", shown=False))
                 inner = Iteration(chain, self.discount, self.tolerance / 4, tally, self.values)
                 inner.by_modified_policy_iteration()
-                self.values, policy = inner.values + inner.low, self.choice.copy()
-            before = self.error
+                self.values = inner.values + self.discount * inner.low
             if self.is_done():
                 return
             if self.error >= before and (policy == self.choice).all():
@@ -166,21 +182,21 @@ class Iteration:
 
 def solve(
     choices: Choices, discount: float, tolerance: float, method: str, tally: Tally
-) -> tuple[Floats, float]:
-    """The optimal values, and a bound on their error."""
+) -> tuple[Floats, Integers, float]:
+    """The optimal values, a policy that is greedy for them, and a bound on their error."""
     run = Iteration(choices, discount, tolerance, tally)
     getattr(run, f"by_{method}")()
-    values, error = run.values + run.shift, run.error + run.noise
+    values, error = run.answer, run.error + run.noise
     if error > tolerance:
         size = np.abs(values).max()
-        floor = size * (ROUNDOFF + (run.reach + 1) * run.terms * float(np.finfo(np.longdouble).eps))
+        floor = size * (ROUNDOFF + run.reach * run.terms * float(np.finfo(np.longdouble).eps))
         if 2 * floor < tolerance:
             run = Iteration(choices.shaped(values, discount), discount, tolerance / 2, tally)
             getattr(run, f"by_{method}")()
-            values, error = values + (run.values + run.shift), run.error + run.noise + floor
+            values, error = values + run.answer, run.error + run.noise + floor
         if error > tolerance:
             raise NotConverged(
                 f"rounding keeps values as large as {size:.3g} from being known to {tolerance:g}; "
                 f"ask for a tolerance of {4 * (floor if 2 * floor >= tolerance else error):.0e}"
             )
-    return values, error
+    return values, run.choice, error

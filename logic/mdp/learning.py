@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from logic.mdp.choices import NONE, best_pairs, check_rewards
+from logic.mdp.backup_loops import best_pairs
+from logic.mdp.choices import NONE, check_rewards
 from logic.mdp.learning_loops import Q_LEARNING, SARSA, TD0, Dice, Learner, Simulation, World
 from logic.mdp.model import MDP
 from logic.mdp.policies import policy_weights
@@ -175,7 +176,7 @@ def _learn(
             )
             bar.advance(done - before)
     check_rewards(returns, lambda episode: f"episode {episode}")
-    choice = best_pairs(weights if kind == TD0 else table, first, layout.owners)
+    choice = best_pairs(weights if kind == TD0 else table, first)
     values, worths = (table, None) if kind == TD0 else (table[choice], partial(np.copy, table))
     result = Learning(layout, values, choice, worths, iterations=learner.steps)
     result.returns = returns

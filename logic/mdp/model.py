@@ -133,10 +133,7 @@ class MDP:
                     "may never end, and its costs mount; use a discount below 1, or a horizon"
                 )
             return values, choice, error
-        values, error = discounted.solve(choices, self.discount, tolerance, method, tally)
-        choice = np.empty(len(values), np.int64)
-        choices.backups(self.discount).backup(values, np.empty_like(values), choice)
-        return values, choice, error
+        return discounted.solve(choices, self.discount, tolerance, method, tally)
 
     def solve(
         self,

@@ -9,6 +9,7 @@ few orders race one another, under a limit on size that grows.
 
 from collections.abc import Iterator, Sequence
 from math import exp, inf
+from typing import Any
 
 import numpy as np
 from pysdd.sdd import SddManager, SddNode, Vtree
@@ -24,6 +25,7 @@ ELEMENT_CELLS = 16
 FIRST_LIMIT = 30_000
 BATCH = 300
 """Small parts are compiled together, up to so many nodes."""
+MOST_ORDERED = 400
 MOST_LINEAR = 4000
 """PySDD recurses as deep as its tree of variables. With more than this, the tree is balanced."""
 
@@ -54,14 +56,42 @@ class Part:
         self.coins = [node for node in self.heights if node in formula.chances]
 
     def _coins_by(self, nodes: Sequence[int]) -> list[int]:
-        """Each coin goes with the first node to need it, directly or through a plain fact."""
-        order: dict[int, None] = {}
+        """Each coin goes with the first rule to need it, directly or through a plain fact.
+
+        A rule in a cycle is an arc, and its turn comes when both its ends have had theirs.
+        """
+        ranks, places = {node: rank for rank, node in enumerate(nodes)}, dict[int, Any]()
         for node in nodes:
-            for other in self.needs[node]:
-                for coin in self.needs[other] if self.heights[other] == 2 else (other,):
-                    if coin in self.formula.chances:
-                        order[coin] = None
-        return list(order | dict.fromkeys(self.coins))
+            for rule in self.formula.rules[node]:
+                ends = [ranks[n] for n in (node, *rule) if self.heights.get(n) == self.heights[node]]
+                place = max(ends), min(ends)
+                for other in map(abs, rule):
+                    for coin in self.needs[other] if self.heights[other] == 2 else (other,):
+                        places[coin] = min(place, places.get(coin, place))
+        return sorted(self.coins, key=lambda coin: places.get(coin, (len(ranks), 0)))
+
+    def _narrow(self, group: list[int]) -> list[int]:
+        """The nodes of a cycle, in an order that leaves few with neighbours still to come."""
+        if not 2 < len(group) <= MOST_ORDERED:
+            return self._spread(group[:1], set(group)) if len(group) > 2 else group
+        near: dict[int, set[int]] = {node: set() for node in group}
+        for node in group:
+            for other in (near.keys() & self.needs[node]) - {node}:
+                near[node].add(other)
+                near[other].add(node)
+        order, reached = dict[int, None](), set[int]()
+
+        def growth(node: int) -> tuple[int, ...]:
+            closed = sum(near[other] == {node} for other in neighbours[node] if other in order)
+            return bool(near[node]) - closed, len(near[node] - reached), len(near[node]), node
+
+        neighbours = {node: list(others) for node, others in near.items()}
+        while len(order) < len(group):
+            order[node := min(reached - order.keys() or group, key=growth)] = None
+            reached |= near[node]
+            for other in neighbours[node]:
+                near[other].remove(node)
+        return list(order)
 
     def _spread(self, sources: Sequence[int], within: set[int] | None = None) -> list[int]:
         """Breadth-first."""
@@ -75,11 +105,7 @@ class Part:
 
     def orders(self) -> Iterator[list[int]]:
         """Depth first, by height, and breadth first. In each, users come before what they need."""
-        nodes = [
-            node
-            for group in reversed(self.groups)
-            for node in (self._spread(group[:1], set(group)) if len(group) > 1 else group)
-        ]
+        nodes = [node for group in reversed(self.groups) for node in self._narrow(group)]
         yield self._coins_by(nodes)
         yield self._coins_by(sorted(nodes, key=self.heights.__getitem__, reverse=True))
         yield self._coins_by(self._spread(self.roots[::-1]))

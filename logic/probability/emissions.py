@@ -118,7 +118,7 @@ class Gaussian:
         self._whiteners = np.linalg.inv(self._roots) if self._is_full else 1 / self._roots
         spreads = self._roots.diagonal(axis1=1, axis2=2) if self._is_full else self._roots
         self._log_peaks = -np.log(spreads * np.sqrt(2 * np.pi)).sum(axis=1)
-        self.work = 20 * self._roots.size
+        self.work = 300 * self._roots.size  # which keeps the table of a slice in the cache
 
     def _root(self, state: int) -> Any:
         variance = np.atleast_1d(self.variances[state])

@@ -145,8 +145,10 @@ class HMM:
             likelihood += gain + scale
         return likelihood
 
-    def _rows(self, readings: Any) -> Floats:
-        return np.empty((len(readings), len(self.states)))
+    def _rows(self, readings: Any, kind: Any = float) -> Floats:
+        """Room for a row at each time."""
+        check_room(len(readings) * len(self.states), "a row for each time", "; a tracker needs none")
+        return np.empty((len(readings), len(self.states)), kind)
 
     def filter(self, observations: Any) -> Floats:
         """For each time, the belief given the observations so far."""
@@ -197,15 +199,15 @@ class HMM:
         readings = self._sensor.readings(observations)
         path, best = np.empty(len(readings), np.int64), 0.0
         if len(readings):
-            ahead, scores = logarithm(self.initial), self._rows(readings)
+            trellis, ahead, last = self._trellis, logarithm(self.initial), np.empty(len(self.states))
+            record = self._rows(readings, np.int32 if trellis.has_pointers else float)
             for start, stop in self._slices(readings, "decoding"):
-                table, rows = self._sensor.logs(readings[start:stop])
-                self._trellis.score(ahead, table, rows, scores[start:stop])
-            path[-1] = scores[-1].argmax() if end is None else self._names.number(end)
-            if (best := float(scores[-1, path[-1]])) == -np.inf:
+                trellis.score(ahead, last, *self._sensor.logs(readings[start:stop]), record[start:stop])
+            path[-1] = last.argmax() if end is None else self._names.number(end)
+            if (best := float(last[path[-1]])) == -np.inf:
                 self._forward(readings, ahead)
                 raise ImpossibleEvidence({"end": end}, f"no path that fits ends in {end}")
-            self._trellis.trace(scores, path)
+            (trellis.follow if trellis.has_pointers else trellis.trace)(record, path)
         return self._path(path), best
 
     def _path(self, numbers: Any) -> Any:

@@ -1,8 +1,8 @@
 """Exact inference over a product of tables, on a tree of cliques.
 
 Eliminating a variable makes a clique of it and its neighbours. Passing messages up the tree of
-those cliques is variable elimination, or with max for sum the most probable explanation; passing them
-down again gives every marginal.
+those cliques is variable elimination, or with max for sum the most probable explanation; passing
+them down again gives every marginal.
 
 Tables are scaled to a greatest entry of 1, and each carries its least positive entry, so that it is
 known beforehand whether a product could underflow. If one could, all is done again in logarithms.
@@ -32,7 +32,7 @@ from logic.progress import Progress
 Scope = tuple[int, ...]
 
 SAFE = 1e-280
-CELLS_PER_TRY = 3000
+CELLS_PER_TRY = 12_000
 """Another try at an order costs about as much as this many cells for each variable."""
 MOST_TRIES = 12
 LARGE = 1 << 14

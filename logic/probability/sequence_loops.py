@@ -18,6 +18,8 @@ from logic.probability.buffers import (
     Index,
     Indexes,
     Real,
+    ShortIndexes,
+    short_indexes,
     doubles,
     drawn,
     indexes,
@@ -31,6 +33,8 @@ else:
     from math import exp, log
     from math import inf as INFINITY
 
+FEW_STATES: Final = 4
+FEW_SOURCES: Final = 10
 LOG_TINY: Final = -345
 """TINY is about 1e-150, so that a product of two plain numbers cannot underflow."""
 
@@ -87,7 +91,6 @@ def _add_rows(
 def _best_rows(
     out: Doubles,
     scores: Doubles,
-    at: Index,
     matrix: Doubles,
     size: Index,
     rows: Indexes,
@@ -101,10 +104,10 @@ def _best_rows(
         second: Index = rows[min(n + 1, count - 1)]  # a row that is taken twice does no harm
         third: Index = rows[min(n + 2, count - 1)]
         fourth: Index = rows[min(n + 3, count - 1)]
-        a: Real = scores[at + first]
-        b: Real = scores[at + second]
-        c: Real = scores[at + third]
-        d: Real = scores[at + fourth]
+        a: Real = scores[first]
+        b: Real = scores[second]
+        c: Real = scores[third]
+        d: Real = scores[fourth]
         for j in range(size):
             upper: Real = larger(a + matrix[first * size + j], b + matrix[second * size + j])
             lower: Real = larger(c + matrix[third * size + j], d + matrix[fourth * size + j])
@@ -121,6 +124,7 @@ class Trellis:
     """
 
     work: Index  # of one step
+    has_pointers: cython.bint  # whether Viterbi keeps the best sources, or else the scores
     _arrays: tuple[Any, ...]
     _size: Index
     _is_sparse: cython.bint
@@ -142,7 +146,8 @@ class Trellis:
         self._arrays = (matrix, logs, transposed, first, arcs, peaks)
         self._peaks = doubles(peaks)
         self._size = len(matrix)
-        self._is_sparse = 4 * len(sources) < matrix.size
+        self._is_sparse = 4 * len(sources) < matrix.size or len(matrix) <= FEW_STATES
+        self.has_pointers = self._is_sparse or len(matrix) <= FEW_SOURCES
         self.work = 20 * len(matrix) + (4 * len(sources) if self._is_sparse else matrix.size)
         self._matrix = doubles(matrix)
         self._transposed = doubles(transposed)
@@ -199,6 +204,7 @@ class Trellis:
         keeps_priors: cython.bint = priors is not None
         kept: Doubles = doubles(priors if keeps_priors else ahead)
         likelihood: Real = 0
+        factor: Real = 1
         time: Index
         j: Index
         for time in range(len(rows)):
@@ -208,10 +214,15 @@ class Trellis:
                 for j in range(size):
                     kept[time * size + j] = prior[j]
             gain: Real = _observe(belief, time * stride, prior, emission, row[time] * size, size)
-            if gain == -INFINITY:
-                return time, gain
-            likelihood += gain
-        return len(rows), likelihood
+            if gain == 0:
+                return time, -INFINITY
+            if gain < 0:
+                likelihood += gain
+            else:
+                factor *= gain
+                if factor < 1e-150:
+                    likelihood, factor = likelihood + log(factor), 1
+        return len(rows), likelihood + log(factor)
 
     @cython.cdivision(True)
     def backward(self, beliefs: Any, priors: Any, moves: Any) -> None:
@@ -271,7 +282,7 @@ class Trellis:
     @cython.cfunc
     @cython.exceptval(check=False)
     def best_moves(
-        self, out: Doubles, score: Doubles, at: Index, chosen: Indexes, margin: Real
+        self, out: Doubles, score: Doubles, chosen: Indexes, margin: Real
     ) -> Real:
         """The best score of a move into each state. Gives the margin for the next step.
 
@@ -283,32 +294,38 @@ class Trellis:
         count: Index = 0
         i: Index
         for i in range(size):
-            top = larger(score[at + i] + self._peaks[i], top)
+            top = larger(score[i] + self._peaks[i], top)
             out[i] = -INFINITY
         for i in range(size):
             chosen[count] = i
-            count += score[at + i] + self._peaks[i] >= top - margin
-        _best_rows(out, score, at, self._logs, size, chosen, count)
+            count += score[i] + self._peaks[i] >= top - margin
+        _best_rows(out, score, self._logs, size, chosen, count)
         worst: Real = top
         for i in range(size):
             worst = smaller(out[i], worst)
         count = 0
         for i in range(size):
-            reach: Real = score[at + i] + self._peaks[i]
+            reach: Real = score[i] + self._peaks[i]
             chosen[count] = i
             count += (reach < top - margin) & (reach > worst)
-        _best_rows(out, score, at, self._logs, size, chosen, count)
+        _best_rows(out, score, self._logs, size, chosen, count)
         return 0.9 * margin + 0.07 * smaller(top - worst, 10)
 
-    def score(self, ahead: Any, table: Any, rows: Any, scores: Any) -> None:
-        """Viterbi's forward pass, all in logarithms. `ahead` is kept as the best scores so far."""
+    def score(self, ahead: Any, last: Any, table: Any, rows: Any, record: Any) -> None:
+        """Viterbi's forward pass, all in logarithms.
+
+        `ahead` is kept as the best scores before the next observation, and `last` after the last.
+        `record` gets a row for each time: the scores, or each state's best source for the next step.
+        """
         size: Index = self._size
         prior: Doubles = doubles(ahead)
+        score: Doubles = doubles(last)
         emission: Doubles = doubles(table)
         row: Indexes = indexes(rows)
-        score: Doubles = doubles(scores)
         room = np.empty(size + 1, np.int64)
         chosen: Indexes = indexes(room)
+        scores: Doubles = doubles(last if self.has_pointers else record)
+        pointers: ShortIndexes = short_indexes(record if self.has_pointers else room.view(np.int32))
         margin: Real = 0
         time: Index
         j: Index
@@ -317,18 +334,32 @@ class Trellis:
             now: Index = time * size
             seen: Index = row[time] * size
             for j in range(size):
-                score[now + j] = prior[j] + emission[seen + j]
-            if not self._is_sparse:
-                margin = self.best_moves(prior, score, now, chosen, margin)
+                score[j] = prior[j] + emission[seen + j]
+            if not self.has_pointers:
+                for j in range(size):
+                    scores[now + j] = score[j]
+                margin = self.best_moves(prior, score, chosen, margin)
                 continue
             for j in range(size):
                 best: Real = -INFINITY
+                source: Index = 0
                 for arc in range(self._first[j], self._first[j + 1]):
-                    best = larger(score[now + self._sources[arc]] + self._arc_logs[arc], best)
-                prior[j] = best
+                    i: Index = self._sources[arc]
+                    value: Real = score[i] + self._arc_logs[arc]
+                    source += (i - source) * (value > best)  # a branch here cannot be predicted
+                    best = larger(value, best)
+                prior[j], pointers[now + j] = best, source
+
+    def follow(self, record: Any, states: Any) -> None:
+        """Fill in the best path to the last of `states`, from a record of sources."""
+        pointers: ShortIndexes = short_indexes(record)
+        state: Indexes = indexes(states)
+        time: Index
+        for time in range(len(states) - 2, -1, -1):
+            state[time] = pointers[time * self._size + state[time + 1]]
 
     def trace(self, scores: Any, states: Any) -> None:
-        """Fill in the best path to the last of `states`."""
+        """The same from a record of scores."""
         score: Doubles = doubles(scores)
         state: Indexes = indexes(states)
         time: Index
@@ -357,7 +388,7 @@ def log_sum(first: Real, second: Real) -> Real:
 def _observe(
     belief: Doubles, at: Index, prior: Doubles, emission: Doubles, row: Index, size: Index
 ) -> Real:
-    """Bayes' rule. Gives the log probability of the observation."""
+    """Bayes' rule. Gives the probability of the observation, wide."""
     j: Index
     total: Real = 0
     for j in range(size):
@@ -374,15 +405,14 @@ def _observe(
             total = log_sum(total, _log_of(belief[at + j]))
         for j in range(size if total > -INFINITY else 0):
             belief[at + j] = _widened(_log_of(belief[at + j]) - total)
-        return total
-    gain: Real = log(total)
+        return _widened(total)
     scale: Real = 1 / total
     for j in range(size):
         share: Real = belief[at + j] * scale
         if share < 1e-150 and share != 0:
-            share = _widened(_log_of(belief[at + j]) - gain)
+            share = _widened(_log_of(belief[at + j]) - log(total))
         belief[at + j] = share
-    return gain
+    return total
 
 
 def walk(starts: Any, targets: Any, totals: Any, state: Index, uniforms: Any, states: Any) -> None:

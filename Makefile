@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: run test test-uncompiled check bench build oracle clean
@@ -29,8 +29,8 @@ build: .venv/installed
 	$(BIN)/python -m compileall -q logic repl
 
 # The checkout goes on the path directly: `pip install --editable` would compile it all a second time.
-.venv/installed: requirements-dev.txt Makefile
-	$(PYTHON) -m venv .venv
+.venv/installed: requirements-dev.txt .python-version Makefile
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
 	for folder in .venv/lib/*/site-packages; do echo "$(CURDIR)" > $$folder/checkout.pth; done
 	printf '#!%s\nfrom repl.__main__ import start\nraise SystemExit(start())\n' "$(CURDIR)/$(BIN)/python" > $(BIN)/logic

@@ -238,6 +238,12 @@ class Module:
             if isinstance(note, ast.Constant) and isinstance(note.value, str)
             if id(note) not in gone
         ]
+        edits += [  # Cython reads `except A, B` as Python 2 did
+            (node.type, ast.unparse(node.type))
+            for node in ast.walk(self.tree)
+            if isinstance(node, ast.ExceptHandler) and isinstance(node.type, ast.Tuple)
+            if id(node) not in gone
+        ]
         lines = self.source.encode().split(b"\n")
         edits.sort(key=lambda edit: (edit[0].lineno, edit[0].col_offset), reverse=True)
         for node, text in edits:

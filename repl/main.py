@@ -14,6 +14,7 @@ SUBCOMMANDS = {
     "why": "print the proof of a goal, or why there is none",
     "datalog": "derive a relation bottom-up, and print it as CSV",
     "check": "report a program's faults without running it",
+    "sat": "decide a DIMACS file or a propositional formula",
     "prob": "print the probabilities in a ProbLog program, a Bayes net or a Markov model",
     "mdp": "solve a Markov decision process, or learn in one",
     "sim": "run a robot in a simulated world",

@@ -69,6 +69,12 @@ class Budget:
         if self.is_timed and not self.running:
             self.seconds = self.deadline - monotonic()
 
+    def __enter__(self) -> None:
+        self.start()
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
     @cython.ccall
     def check(self) -> None:
         if self.steps < 0:

@@ -1,0 +1,136 @@
+"""The builtins behind library(sat)."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from logic.builtins.text import TEXT
+from logic.engine.errors import error, type_error
+from logic.engine.foreign import ATOM, MACHINE, OUT, TERM, builtin, host_builtin
+from logic.engine.machine import Machine
+from logic.sat.clauses import CNF, cnf, tseitin
+from logic.sat.dimacs import read_dimacs
+from logic.sat.errors import DimacsError, FormulaError, TooLarge
+from logic.sat.formulas import Formula, formula, from_term
+from logic.sat.questions import count_within, models_within
+from logic.sat.resolution import prove_within
+from logic.sat.truth_tables import truth_table
+from logic.syntax.terms import String, Term, Var, is_compound
+
+VALUES = {True: "true", False: "false"}
+
+
+@contextmanager
+def prolog_errors() -> Iterator[None]:
+    try:
+        yield
+    except (FormulaError, DimacsError) as fault:
+        raise error(Term("syntax_error", str(fault))) from None
+    except TooLarge as fault:
+        raise error(Term("resource_error", "memory"), Term("context", Var(), str(fault))) from None
+
+
+def as_formula(machine: Machine, term: Any) -> Formula:
+    if is_compound(term, "@", 2):
+        raise type_error("acyclic_term", term)
+    with prolog_errors():
+        try:
+            return from_term(term)
+        except TypeError as fault:
+            raise type_error("formula", fault.args[-1]) from None
+
+
+FORMULA = TERM.refined("formula", as_formula)
+
+
+def literals(clauses: CNF, clause: Any) -> list[Any]:
+    def name(n: int) -> Any:
+        return clauses.name(n) if n <= len(clauses.names) else Term("aux", n - len(clauses.names))
+
+    return [name(n) if n > 0 else Term("not", name(-n)) for n in clause]
+
+
+@builtin("$sat_model", MACHINE, FORMULA, OUT, solutions=True)
+def model(machine: Machine, whole: Formula) -> Iterator[list[Term]]:
+    """Model is a list of Atom = Value."""
+    for found in models_within(tseitin(whole), machine.budget):
+        yield [Term("=", name, VALUES[value]) for name, value in found.items()]
+
+
+@builtin("$sat_first", MACHINE, FORMULA, OUT)
+def first_model(machine: Machine, whole: Formula) -> list[Term] | None:
+    """As '$sat_model'/2, but it does not look for a second."""
+    return next(model(machine, whole), None)
+
+
+@builtin("$sat_count", MACHINE, FORMULA, OUT)
+def count(machine: Machine, whole: Formula) -> int:
+    """The number of models."""
+    return count_within(tseitin(whole), machine.budget)
+
+
+@builtin("$sat_clauses", ATOM, FORMULA, OUT)
+def normal_form(form: str, whole: Formula) -> list[Any]:
+    """The clauses of one normal form or the other."""
+    with prolog_errors():
+        clauses = tseitin(whole) if form == "tseitin" else cnf(whole)
+    return [literals(clauses, clause) for clause in clauses.clauses]
+
+
+@builtin("$sat_table", FORMULA, OUT, OUT)
+def table(whole: Formula) -> tuple[list[Any], list[Term]]:
+    """The atoms, and a Values-Value for each row."""
+    with prolog_errors():
+        atoms, _, rows = truth_table(whole)
+    return atoms, [Term("-", [VALUES[v] for v in row[:-1]], VALUES[row[-1]]) for row in rows]
+
+
+@builtin("$sat_table_text", FORMULA, OUT)
+def table_text(whole: Formula) -> String:
+    """The truth table, to print."""
+    with prolog_errors():
+        return String(truth_table(whole))
+
+
+@builtin("$sat_proof", MACHINE, FORMULA, FORMULA, OUT, OUT)
+def proof(machine: Machine, premises: Formula, conclusion: Formula) -> tuple[Any, String] | None:
+    """The steps of a refutation, and its text."""
+    with prolog_errors():
+        found = prove_within(premises, conclusion, machine.budget)
+    if found is None:
+        return None
+    steps = []
+    for number, step in enumerate(found.steps, 1):
+        reason: Any = step.given.lower().replace(" ", "_")
+        if step.parents:
+            reason = Term("resolvent", *step.parents, *literals(found.clauses, [step.pivot]))
+        steps.append(Term("step", number, literals(found.clauses, step.clause), reason))
+    return steps, String(found)
+
+
+@builtin("$sat_parse", TEXT, OUT)
+def parse(text: str) -> Any:
+    """The term for a formula's text."""
+    with prolog_errors():
+        whole = formula(str(text))
+    terms: dict[int, Any] = {}
+    for part in whole.parts():
+        operands = [terms[id(operand)] for operand in part.operands]
+        if not operands:
+            term = {"atom": part.name, "and": "true", "or": "false"}[part.connective]
+        else:
+            term = Term("not", *operands) if part.connective == "not" else operands.pop()
+            while operands and part.connective != "not":
+                term = Term(part.connective, operands.pop(), term)
+        terms[id(part)] = term
+    return terms[id(whole)]
+
+
+@host_builtin("$sat_dimacs", TEXT, OUT)
+def dimacs(path: str) -> list[Any]:
+    """The clauses of a file, over atoms x(N)."""
+    with prolog_errors():
+        clauses = read_dimacs(path)
+    return [
+        [Term("x", n) if n > 0 else Term("not", Term("x", -n)) for n in c] for c in clauses.clauses
+    ]

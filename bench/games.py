@@ -77,7 +77,7 @@ def annealing_row(size: int, iterations: int) -> Row:
     cities = [(r.random(), r.random()) for _ in range(size)]
 
     def length(tour: list[tuple[float, float]]) -> float:
-        return sum(map(dist, tour, tour[1:] + tour[:1]))
+        return sum(map(dist, tour, tour[1:] + tour[:1], strict=False))
 
     def reversal(tour: list[tuple[float, float]], draw: random.Random) -> list[tuple[float, float]]:
         a, b = sorted((int(draw.random() * size), int(draw.random() * size)))

@@ -37,7 +37,7 @@ def is_compiled(path: Path) -> bool:
 
 
 @cache
-def module(name: str) -> "Module":
+def module(name: str) -> Module:
     return Module(name)
 
 
@@ -64,7 +64,7 @@ class Module:
         self.tree = ast.parse(self.source)
 
     @cached_property
-    def imports(self) -> list[tuple[ast.ImportFrom, "Module"]]:
+    def imports(self) -> list[tuple[ast.ImportFrom, Module]]:
         nodes = (node for node in self.tree.body if isinstance(node, ast.ImportFrom))
         return [(node, module(node.module)) for node in nodes if node.module]
 
@@ -117,8 +117,6 @@ class Module:
 
     def c_type(self, annotation: ast.expr | None) -> str:
         match annotation:
-            case ast.Constant(str() as text):
-                return self.c_type(ast.parse(text, mode="eval").body)
             case ast.Attribute(ast.Name("cython"), name):
                 base = name.removeprefix("p_")
                 return C_TYPES.get(base, base) + ("*" if base != name else "")
@@ -230,13 +228,6 @@ class Module:
             for node in ast.walk(self.tree)
             if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
             if id(node) not in gone and ast.unparse(node) in self.constants
-        ]
-        edits += [  # Cython evaluates no annotation, and warns of one in quotes
-            (note, note.value)
-            for node in ast.walk(self.tree)
-            for note in (getattr(node, "returns", None), getattr(node, "annotation", None))
-            if isinstance(note, ast.Constant) and isinstance(note.value, str)
-            if id(note) not in gone
         ]
         edits += [  # Cython reads `except A, B` as Python 2 did
             (node.type, ast.unparse(node.type))

@@ -1,14 +1,11 @@
 """Algorithms on small graphs of any hashable nodes."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
-
-Node = TypeVar("Node", bound=Hashable)
 
 FINISHED = 1 << 62
 
 
-def strong_components(
+def strong_components[Node: Hashable](
     roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]
 ) -> list[list[Node]]:
     """The strongly connected components that the roots reach, each after those that it reaches.

@@ -69,7 +69,7 @@ class _Page:
         lines = []
         for key, names in groups.items():
             sides = names if isinstance(key, Var) else [*names, texts[names[0]]]
-            lines.append(", ".join(map("{} = {}".format, sides, sides[1:])))
+            lines.append(", ".join(map("{} = {}".format, sides, sides[1:], strict=False)))
         return [line for line in lines if line]
 
     def conditions(self) -> list[str]:

@@ -79,7 +79,7 @@ def add_facts_options(parser: ArgumentParser) -> None:
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="either . or ,")
 
 
-def chosen_tables(options: Namespace) -> "Iterator[tuple[str, Table]]":
+def chosen_tables(options: Namespace) -> Iterator[tuple[str, Table]]:
     """The name and table of each `--facts`."""
     for name, columns, path in options.facts:
         from logic.api.tables import TableError, read_table

@@ -68,7 +68,9 @@ def print_columns(rows: list[Any]) -> None:
         for row in rows
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    sys.stdout.writelines("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
+    sys.stdout.writelines(
+        "  ".join(map(str.ljust, row, widths, strict=False)).rstrip() + "\n" for row in cells
+    )
 
 
 def print_results(options: Namespace, results: Results) -> None:

@@ -100,7 +100,7 @@ def main(arguments: list[str]) -> int:
     return ANSWERED if any(each.outcome == "success" for each in episodes) else NO_ANSWER
 
 
-def _print_episode(robot: "Robot", expected: dict[str, float], options: Namespace) -> None:
+def _print_episode(robot: Robot, expected: dict[str, float], options: Namespace) -> None:
     episode = robot.episode
     steps = len(episode.actions)
     proof = robot.why(options.why) if options.why and options.why <= steps else None
@@ -119,7 +119,7 @@ def _print_episode(robot: "Robot", expected: dict[str, float], options: Namespac
         print(f"seed {episode.seed} has no step {options.why}", file=sys.stderr)
 
 
-def _summary(episodes: list["Episode"], expectations: list[dict[str, float]]) -> str:
+def _summary(episodes: list[Episode], expectations: list[dict[str, float]]) -> str:
     """The means of the runs, with their standard errors, beside what the mind foresaw."""
     successes = sum(each.outcome == "success" for each in episodes)
     lines = [f"{successes} of {len(episodes)} succeeded"]
@@ -174,7 +174,7 @@ def _terminal(delay: float) -> Iterator[Observer]:
     console = Console(stderr=True)
     live: Any = None
 
-    def show(scene: "Scene") -> None:
+    def show(scene: Scene) -> None:
         nonlocal live
         if not console.is_terminal:
             print(scene, end="\n\n", file=sys.stderr)

@@ -48,7 +48,7 @@ class Answers:
     program: Program
     names: list[str]  # of the variables that each answer has
     _query: Any
-    _given: "dict[str, Any] | None"  # the inputs without variables, which answers repeat
+    _given: dict[str, Any] | None  # the inputs without variables, which answers repeat
 
     def __init__(self, query: Any, names: list[str]) -> None:
         """The answers of what `open_query` gave, whose template is a list."""

@@ -96,7 +96,7 @@ class Callback:
         try:
             program.leave()
             return function(*arguments)
-        except (PrologError, BudgetExceeded, Halt):
+        except PrologError, BudgetExceeded, Halt:
             raise
         except Exception as raised:
             raise self.error(Term("python_error", type(raised).__name__, raised)) from None

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from annotationlib import Format
 from collections.abc import Callable
 from typing import Any
 
@@ -51,7 +52,9 @@ def _check_kind(function: Any, has_result: bool) -> None:
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter] | None:
     try:
-        return list(inspect.signature(function).parameters.values())
+        return list(
+            inspect.signature(function, annotation_format=Format.STRING).parameters.values()
+        )
     except ValueError:
         return None
 
@@ -67,7 +70,7 @@ def _counts(name: str, parameters: list[inspect.Parameter] | None) -> range:
 
 
 def _admits_unbound(parameter: inspect.Parameter) -> bool:
-    """By the annotation's text, as it may be a string. `list[Any]` does not admit one."""
+    """By the annotation's text, as its names may not be defined. `list[Any]` does not admit one."""
     return (
         _ADMITS_UNBOUND.search(re.sub(r"\b(list|dict|tuple)\[.*\]", "", str(parameter.annotation)))
         is not None

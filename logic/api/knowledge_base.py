@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from io import StringIO
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from logic.api import changes
 from logic.api.answers import Answer
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from logic.explain import Proof, WhyNot
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class KnowledgeBase(Queries):
@@ -96,12 +94,12 @@ class KnowledgeBase(Queries):
             return changes.remove_facts(self.program, name, arity, listed)
 
     @overload
-    def predicate(
+    def predicate[Function: Callable[..., Any]](
         self, function: Function, /, *, name: str | None = None, arity: int | None = None
     ) -> Function: ...
 
     @overload
-    def predicate(
+    def predicate[Function: Callable[..., Any]](
         self, /, *, name: str | None = None, arity: int | None = None
     ) -> Callable[[Function], Function]: ...
 
@@ -115,12 +113,12 @@ class KnowledgeBase(Queries):
         return self._define(function, name, arity, False)
 
     @overload
-    def function(
+    def function[Function: Callable[..., Any]](
         self, function: Function, /, *, name: str | None = None, arity: int | None = None
     ) -> Function: ...
 
     @overload
-    def function(
+    def function[Function: Callable[..., Any]](
         self, /, *, name: str | None = None, arity: int | None = None
     ) -> Callable[[Function], Function]: ...
 
@@ -154,7 +152,7 @@ class KnowledgeBase(Queries):
         rows: Iterable[Mapping[str, Any]],
         /,
         *,
-        executor: "Executor | None" = None,
+        executor: Executor | None = None,
         limit: int | None = None,
         chunk_size: int | None = None,
         strategy: Any = DEFAULT_STRATEGY,
@@ -216,13 +214,13 @@ class KnowledgeBase(Queries):
         """Those that a subclass or a caller has set."""
         return {k: v for k, v in vars(self).items() if k not in _OWN_FIELDS}
 
-    def why(self, goal: str | Term, /, **options: Any) -> "Proof | None":
+    def why(self, goal: str | Term, /, **options: Any) -> Proof | None:
         """The proof of the goal's first answer, or None. Takes what `query` does."""
         from logic.explain import why
 
         return why(self, goal, **options)
 
-    def why_not(self, goal: str | Term, /, **options: Any) -> "WhyNot | None":
+    def why_not(self, goal: str | Term, /, **options: Any) -> WhyNot | None:
         """How far each clause got and what stopped it, or None if the goal has an answer.
 
         Takes inputs, `steps` and `timeout`, and `depth`: how many calls down to follow a failure.

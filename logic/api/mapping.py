@@ -31,7 +31,7 @@ class Job(NamedTuple):
     limit: int | None
     options: dict[str, Any]
 
-    def run(self, kb: "KnowledgeBase", rows: Inputs) -> Results:
+    def run(self, kb: KnowledgeBase, rows: Inputs) -> Results:
         results = []
         with savepoint(kb.program) as start:
             for row in rows:
@@ -53,7 +53,7 @@ def as_inputs(rows: Any) -> Inputs:
 
 
 def spread(
-    kb: "KnowledgeBase", job: Job, rows: Inputs, executor: Executor, chunk_size: int | None
+    kb: KnowledgeBase, job: Job, rows: Inputs, executor: Executor, chunk_size: int | None
 ) -> Results:
     if chunk_size is None:
         workers = getattr(executor, "_max_workers", None) or max(8, os.cpu_count() or 1)
@@ -88,7 +88,7 @@ def _in_thread(reduced: tuple[Any, ...], own: threading.local, job: Job, rows: I
     return job.run(own.kb, rows)
 
 
-_built: dict[bytes, "KnowledgeBase"] = {}  # by the digest of their pickles, the last used last
+_built: dict[bytes, KnowledgeBase] = {}  # by the digest of their pickles, the last used last
 _building = threading.Lock()
 
 

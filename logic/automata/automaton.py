@@ -66,13 +66,13 @@ class Automaton:
     @classmethod
     def _of(
         cls, graph: Graph, columns: dict[Any, int], names: Callable[[], Sequence[Any]] | None = None
-    ) -> "Automaton":
+    ) -> Automaton:
         automaton = cls.__new__(cls)
         automaton._fill(graph, columns, names)
         return automaton
 
     @classmethod
-    def from_regex(cls, text: str) -> "Automaton":
+    def from_regex(cls, text: str) -> Automaton:
         """The words that `re.fullmatch(text, word, re.ASCII)` matches."""
         from logic.automata.regex import translate
 
@@ -81,7 +81,7 @@ class Automaton:
         return cls._of(*translate(str(text)))
 
     @classmethod
-    def from_word(cls, word: Iterable[Hashable]) -> "Automaton":
+    def from_word(cls, word: Iterable[Hashable]) -> Automaton:
         """Accepts this word alone. State n has read n symbols."""
         transitions = [(n, symbol, n + 1) for n, symbol in enumerate(word)]
         return cls(transitions, 0, [len(transitions)])
@@ -89,11 +89,11 @@ class Automaton:
     @classmethod
     def from_facts(
         cls,
-        kb: "KnowledgeBase",
+        kb: KnowledgeBase,
         transition: str = "transition",
         start: str = "start",
         final: str = "final",
-    ) -> "Automaton":
+    ) -> Automaton:
         """From the solutions of the predicates so named, of arity 3, 1 and 1."""
 
         def solutions(name: str, arity: int) -> list[Any]:
@@ -195,7 +195,7 @@ class Automaton:
         """Whether no word is accepted."""
         return self._graph.reachable([0]).isdisjoint(self._graph.finals)
 
-    def determinize(self) -> "Automaton":
+    def determinize(self) -> Automaton:
         """The complete deterministic automaton whose states are frozensets of this one's."""
         graph, subsets = constructions.deterministic(self._graph)
 
@@ -205,11 +205,11 @@ class Automaton:
 
         return self._of(graph, self._columns, names)
 
-    def minimize(self) -> "Automaton":
+    def minimize(self) -> Automaton:
         """The smallest complete deterministic automaton, its states numbered breadth-first."""
         return self._of(minimal(constructions.deterministic(self._graph)[0]), self._columns)
 
-    def trim(self) -> "Automaton":
+    def trim(self) -> Automaton:
         """Without the states that are on no accepting run. The start always stays."""
         graph = self._graph
         useful = graph.reachable([0]) & graph.reversed().reachable(graph.finals)
@@ -223,7 +223,7 @@ class Automaton:
         trimmed = Graph.of_moves(moves, len(numbers), finals, graph.width)
         return self._of(trimmed, self._columns, lambda: [self._names[state] for state in numbers])
 
-    def complement(self, alphabet: Iterable[Hashable] = ()) -> "Automaton":
+    def complement(self, alphabet: Iterable[Hashable] = ()) -> Automaton:
         """The rejected words over this automaton's alphabet and any further symbols given."""
         columns = self._columns_over(proper_symbols(alphabet))
         widened = self._graph._replace(width=max(columns.values(), default=-1) + 1)
@@ -236,13 +236,13 @@ class Automaton:
         foreign = self._columns.get(OTHER, self._graph.width)
         return {s: self._columns.get(s, foreign) for s in in_order([*self._columns, *symbols])}
 
-    def _paired_columns(self, other: "Automaton") -> dict[Any, tuple[int, int]]:
+    def _paired_columns(self, other: Automaton) -> dict[Any, tuple[int, int]]:
         if not isinstance(other, Automaton):
             raise TypeError(f"expected an Automaton, not {type(other).__name__}")
         ours, theirs = self._columns_over(other._columns), other._columns_over(self._columns)
         return {symbol: (column, theirs[symbol]) for symbol, column in ours.items()}
 
-    def product(self, other: "Automaton") -> "Automaton":
+    def product(self, other: Automaton) -> Automaton:
         """The words that both accept. Its states are pairs."""
         numbers: dict[tuple[int, int], int] = {}
         paired = self._paired_columns(other)
@@ -252,7 +252,7 @@ class Automaton:
             graph, columns, lambda: [(self._names[p], other._names[q]) for p, q in pairs]
         )
 
-    def union(self, other: "Automaton") -> "Automaton":
+    def union(self, other: Automaton) -> Automaton:
         """The words that either accepts. Its states are 0, and `(1, p)` and `(2, q)` for theirs."""
         alphabet = self._paired_columns(other)
         transitions: list[Transition] = []
@@ -267,14 +267,14 @@ class Automaton:
         finals = [(1, state) for state in self.finals] + [(2, state) for state in other.finals]
         return Automaton(transitions, 0, finals, alphabet)
 
-    def difference(self, other: "Automaton") -> "Automaton":
+    def difference(self, other: Automaton) -> Automaton:
         """The words that this accepts and the other does not."""
         alphabet = self._paired_columns(other)
         return self.product(other.complement(alphabet))
 
     __and__, __or__, __sub__, __invert__ = product, union, difference, complement
 
-    def counterexample(self, other: "Automaton") -> tuple[Any, ...] | None:
+    def counterexample(self, other: Automaton) -> tuple[Any, ...] | None:
         """A shortest word that just one of the two accepts, or `None` if they are equivalent."""
         paired = self._paired_columns(other)
         symbols: dict[tuple[int, int], Any] = {}
@@ -283,7 +283,7 @@ class Automaton:
         word = constructions.difference(self._graph, other._graph, symbols)
         return None if word is None else tuple(symbols[pair] for pair in word)
 
-    def equivalent(self, other: "Automaton") -> bool:
+    def equivalent(self, other: Automaton) -> bool:
         """Whether both accept the same words."""
         return self.counterexample(other) is None
 
@@ -314,6 +314,6 @@ def proper_symbols(symbols: Iterable[Any]) -> Iterator[Any]:
 def checked_transition(triple: Sequence[Any]) -> Transition:
     try:
         source, symbol, target = triple
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise AutomatonError(f"a transition is (state, symbol, state), not {triple!r}") from None
     return checked("state", source), symbol, checked("state", target)

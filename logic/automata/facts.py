@@ -74,7 +74,7 @@ def arguments(
     return triples, key(start), [key(state) for state in finals], list(alphabet)[1:]
 
 
-def terms(automaton: "Automaton") -> tuple[list[list[Any]], Any, list[Any]]:
+def terms(automaton: Automaton) -> tuple[list[list[Any]], Any, list[Any]]:
     """The transitions, start and final states, as terms."""
     wild: dict[tuple[Any, Any], set[Any]] = {
         (source, target): set() for source, read, target in automaton.transitions if read is OTHER
@@ -94,7 +94,7 @@ def terms(automaton: "Automaton") -> tuple[list[list[Any]], Any, list[Any]]:
     return list(map(to_term, transitions)), to_term(automaton.start), finals
 
 
-def facts(automaton: "Automaton", transition: str, start: str, final: str) -> list[Term]:
+def facts(automaton: Automaton, transition: str, start: str, final: str) -> list[Term]:
     transitions, first, finals = terms(automaton)
     return [
         Term(start, first),

@@ -16,16 +16,16 @@ class Graph(NamedTuple):
     The moves of state s are those from `offsets[s]` up to `offsets[s + 1]`, sorted by column.
     """
 
-    offsets: "array[int]"
-    columns: "array[int]"
-    targets: "array[int]"
+    offsets: array[int]
+    columns: array[int]
+    targets: array[int]
     accepting: bytes
     width: int
 
     @classmethod
     def of_moves(
         cls, moves: Iterable[tuple[int, int, int]], size: int, finals: Iterable[int], width: int
-    ) -> "Graph":
+    ) -> Graph:
         """From `(source, column, target)` triples, in any order and with repeats."""
         ordered = sorted(dict.fromkeys(moves))
         degrees = [0] * size
@@ -40,7 +40,7 @@ class Graph(NamedTuple):
         return cls(offsets, columns, targets, bytes(accepting), width)
 
     @classmethod
-    def of_table(cls, table: "array[int]", accepting: bytes, width: int) -> "Graph":
+    def of_table(cls, table: array[int], accepting: bytes, width: int) -> Graph:
         """From the targets of a complete deterministic automaton, a row for each state."""
         size = len(accepting)
         offsets = array("i", range(0, len(table) + 1, width) if width else [0] * (size + 1))
@@ -63,12 +63,12 @@ class Graph(NamedTuple):
         span = slice(self.offsets[state], self.offsets[state + 1])
         return zip(self.columns[span], self.targets[span], strict=True)
 
-    def successors(self, state: int, column: int) -> "array[int]":
+    def successors(self, state: int, column: int) -> array[int]:
         end = self.offsets[state + 1]
         first = bisect_left(self.columns, column, self.offsets[state], end)
         return self.targets[first : bisect_left(self.columns, column + 1, first, end)]
 
-    def reversed(self) -> "Graph":
+    def reversed(self) -> Graph:
         """The same states with every move turned round."""
         moves = ((target, column, source) for source, column, target in self.moves())
         return Graph.of_moves(moves, self.size, self.finals, self.width)

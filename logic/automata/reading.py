@@ -25,7 +25,7 @@ class Reader:
         self.of_byte = self.numbered(range(256))
         self.of_ascii = self.numbered(map(chr, range(128)))
 
-    def numbered(self, symbols: Iterable[Any]) -> "array[int]":
+    def numbered(self, symbols: Iterable[Any]) -> array[int]:
         symbols = list(symbols)
         try:
             return array("i", map(self.columns.get, symbols, repeat(self.foreign)))
@@ -53,7 +53,7 @@ def chunks(word: Iterable[Any]) -> Iterator[Iterable[Any]]:
     return iter(lambda: list(islice(symbols, CHUNK)), [])
 
 
-def accepting_run(graph: Graph, word: "array[int]") -> list[tuple[int, int, int]] | None:
+def accepting_run(graph: Graph, word: array[int]) -> list[tuple[int, int, int]] | None:
     """The fewest `(source, column, target)` moves that accept a word of columns."""
     parents: dict[tuple[int, int], tuple[int, int]] = {(0, 0): (0, 0)}
     queue = [(0, 0)]

@@ -32,7 +32,7 @@ def cells(numbers: Any) -> cython.p_int:
     return numbers  # type: ignore[no-any-return]
 
 
-def filled(value: int, count: int) -> "array[int]":
+def filled(value: int, count: int) -> array[int]:
     return array("i", [value]) * count
 
 

@@ -167,7 +167,7 @@ def parse_time(text: str) -> Term | None:
     for name, parse in ("iso_8601", datetime.fromisoformat), ("rfc_1123", parsedate_to_datetime):
         try:
             return Term("-", name, parse(text).timestamp())
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             continue
     return None
 

@@ -21,7 +21,7 @@ listing(Name)    the clauses of a predicate
 """
 
 
-def _entries(machine: Machine) -> "list[Entry]":
+def _entries(machine: Machine) -> list[Entry]:
     """Those of the program's own files come first."""
     from logic.builtins.reference import Topic, commented, entries
 
@@ -31,7 +31,7 @@ def _entries(machine: Machine) -> "list[Entry]":
     return [e for name, text in texts.items() for e in commented(text, Topic(name, ""))] + entries()
 
 
-def _print(machine: Machine, found: "list[Entry]") -> None:
+def _print(machine: Machine, found: list[Entry]) -> None:
     topic = None
     for entry in found:
         if entry.topic != topic:

@@ -24,7 +24,7 @@ class Block:
         self.characters = stream.position.characters
         self.following: Block | None = None
 
-    def read(self) -> "Block":
+    def read(self) -> Block:
         """The block after this one, whose earlier text is this one's."""
         if self.following is None:
             self.stream.peek_code()

@@ -115,7 +115,7 @@ class Load:
     reader: Reader  # of the last part
     budget: Any
     machine: Machine  # lends its heap to each clause in turn
-    previous: "Predicate | None"  # the predicate of the last clause
+    previous: Predicate | None  # the predicate of the last clause
     initializations: list[Any]  # (module, goal, part, line, column)
     style_checks: set[str]
     has_hooks: cython.bint

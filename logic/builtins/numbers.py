@@ -189,7 +189,7 @@ def set_random(machine: Machine, option: Any) -> None:
         try:
             packed = int.to_bytes(value, struct.calcsize(GENERATOR_STATE))
             generator.setstate((generator.VERSION, struct.unpack(GENERATOR_STATE, packed), None))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise type_error("state", value) from None
     else:
         raise domain_error("random_option", option)

@@ -112,7 +112,7 @@ def position_term(stream: Stream) -> Term:
 def _file_number(stream: Stream) -> list[int]:
     try:
         return [stream.device().fileno()]
-    except (AttributeError, OSError, ValueError):
+    except AttributeError, OSError, ValueError:
         return []
 
 

@@ -66,7 +66,7 @@ class Parts:
     last_start: Word
     count: Word
 
-    def __iter__(self) -> "Parts":
+    def __iter__(self) -> Parts:
         return self
 
     def __next__(self) -> tuple[Any, ...]:

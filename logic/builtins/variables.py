@@ -45,7 +45,7 @@ class Globals:
 @cython.cclass
 class Box:
     root: Word  # its index among the machine's roots
-    image: "Image | None"  # what its value was loaded from or saved as
+    image: Image | None  # what its value was loaded from or saved as
     mutations: Word  # the machine's count at that time
 
 

@@ -88,7 +88,7 @@ class Classic:
         if self.observer is not None:
             variable = None if position is None else self.network.variables[position]
             owners = self.network.variables if variable is None else [variable] * len(codes)
-            values = list(map(Variable.value_of, owners, codes))
+            values = list(map(Variable.value_of, owners, codes, strict=False))
             self.observer(Event(kind, self.depth, variable, values, check and check.constraint))
 
     def _spend(self) -> None:

@@ -37,8 +37,8 @@ def intervals(numbers: Iterable[int]) -> list[int]:
     return ordered[:1] + edges + ordered[-1:]
 
 
-def _arithmetic(name: str, is_reflected: bool = False) -> Callable[[Any, Any], "Expression"]:
-    def method(self: "Expression", other: Any) -> "Expression":
+def _arithmetic(name: str, is_reflected: bool = False) -> Callable[[Any, Any], Expression]:
+    def method(self: Expression, other: Any) -> Expression:
         ours = self.number()
         theirs = other if type(other) is int else number_in(self.model, other)
         return Expression(
@@ -48,15 +48,15 @@ def _arithmetic(name: str, is_reflected: bool = False) -> Callable[[Any, Any], "
     return method
 
 
-def _ordering(name: str) -> Callable[[Any, Any], "Constraint"]:
-    def method(self: "Expression", other: Any) -> "Constraint":
+def _ordering(name: str) -> Callable[[Any, Any], Constraint]:
+    def method(self: Expression, other: Any) -> Constraint:
         return Constraint(self.model, compound(name, (self.number(), number_in(self.model, other))))
 
     return method
 
 
-def _connective(name: str) -> Callable[[Any, Any], "Constraint"]:
-    def method(self: "Constraint", other: Any) -> "Constraint":
+def _connective(name: str) -> Callable[[Any, Any], Constraint]:
+    def method(self: Constraint, other: Any) -> Constraint:
         return Constraint(
             self.model, compound(name, (self.formula(), formula_in(self.model, other)))
         )
@@ -71,7 +71,7 @@ class Expression:
     __array_ufunc__ = None  # so that numpy's integers leave the operator to this class
     is_symbolic = False
 
-    def __init__(self, model: "Model", term: Any) -> None:
+    def __init__(self, model: Model, term: Any) -> None:
         self.model = model
         self.term = term
 
@@ -89,13 +89,13 @@ class Expression:
     __gt__, __ge__ = _ordering("#>"), _ordering("#>=")
     __hash__ = object.__hash__
 
-    def __neg__(self) -> "Expression":
+    def __neg__(self) -> Expression:
         return Expression(self.model, Term("-", self.number()))
 
-    def __pos__(self) -> "Expression":
+    def __pos__(self) -> Expression:
         return Expression(self.model, self.number())
 
-    def __abs__(self) -> "Expression":
+    def __abs__(self) -> Expression:
         return Expression(self.model, Term("abs", self.number()))
 
     def __truediv__(self, other: Any) -> NoReturn:
@@ -103,15 +103,15 @@ class Expression:
 
     __rtruediv__ = __truediv__
 
-    def __eq__(self, other: Any) -> "Constraint":  # type: ignore[override]
+    def __eq__(self, other: Any) -> Constraint:  # type: ignore[override]
         return Constraint(self.model, compound("#=", tuple(comparable(self.model, (self, other)))))
 
-    def __ne__(self, other: Any) -> "Constraint":  # type: ignore[override]
+    def __ne__(self, other: Any) -> Constraint:  # type: ignore[override]
         return Constraint(
             self.model, compound("#\\=", tuple(comparable(self.model, (self, other))))
         )
 
-    def isin(self, values: Iterable[Any]) -> "Constraint":
+    def isin(self, values: Iterable[Any]) -> Constraint:
         """The constraint that this is one of the values."""
         if isinstance(values, range) and values.step == 1 and not self.is_symbolic:
             term, bounds = self.number(), [values.start, values.stop - 1]
@@ -141,7 +141,7 @@ class Variable(Expression):
 
     __slots__ = ("_values", "bounds", "codes", "domain", "is_symbolic", "name", "position")
 
-    def __init__(self, model: "Model", domain: Iterable[Any], name: Any, position: int) -> None:
+    def __init__(self, model: Model, domain: Iterable[Any], name: Any, position: int) -> None:
         self.model, self.term, self.name, self.position = model, Var(), name, position
         self.is_symbolic = False
         self.domain: Sequence[Any]
@@ -189,7 +189,7 @@ class Constraint(Expression):
     __xor__ = __rxor__ = _connective("#\\")
     implies = _connective("#==>")
 
-    def __invert__(self) -> "Constraint":
+    def __invert__(self) -> Constraint:
         return Constraint(self.model, Term("#\\", self.formula()))
 
 
@@ -203,7 +203,7 @@ class Global(Constraint):
 
     def __init__(
         self,
-        model: "Model",
+        model: Model,
         name: str,
         arguments: list[Any],
         test: Callable[..., Any],
@@ -217,12 +217,12 @@ class Global(Constraint):
         raise TypeError(f"{self!r} is already required, and cannot be part of another constraint")
 
 
-def _check_owner(model: "Model", expression: Expression) -> None:
+def _check_owner(model: Model, expression: Expression) -> None:
     if expression.model is not model:
         raise ModelError(f"{expression!r} belongs to another model")
 
 
-def number_in(model: "Model", operand: Any) -> Any:
+def number_in(model: Model, operand: Any) -> Any:
     """The term for an integer or an expression."""
     if isinstance(operand, Expression):
         _check_owner(model, operand)
@@ -233,7 +233,7 @@ def number_in(model: "Model", operand: Any) -> Any:
     return int(integer)
 
 
-def formula_in(model: "Model", operand: Any) -> Any:
+def formula_in(model: Model, operand: Any) -> Any:
     if isinstance(operand, Constraint):
         _check_owner(model, operand)
         return operand.formula()
@@ -243,7 +243,7 @@ def formula_in(model: "Model", operand: Any) -> Any:
     return int(operand)
 
 
-def comparable(model: "Model", operands: Sequence[Any]) -> list[Any]:
+def comparable(model: Model, operands: Sequence[Any]) -> list[Any]:
     """Terms that are equal just when the operands are, which need not be integers."""
     for operand in operands:
         if isinstance(operand, Expression) and operand.is_symbolic:
@@ -251,7 +251,7 @@ def comparable(model: "Model", operands: Sequence[Any]) -> list[Any]:
     return [number_in(model, operand) for operand in operands]
 
 
-def _code_in(model: "Model", operand: Any) -> Any:
+def _code_in(model: Model, operand: Any) -> Any:
     if not isinstance(operand, Expression):
         return model.code(operand)
     _check_owner(model, operand)

@@ -70,7 +70,7 @@ class Model:
         self.constraints.append(constraint if type(formula) is Term else Constraint(self, formula))
         return self.constraints[-1]
 
-    def predicate(self, kb: "KnowledgeBase", name: str, *operands: Any) -> Constraint:
+    def predicate(self, kb: KnowledgeBase, name: str, *operands: Any) -> Constraint:
         """A knowledge base's predicate is to hold of the operands' values."""
         return self._test(name, cache(lambda *values: kb.holds(Term(name, *values))), operands)
 
@@ -242,7 +242,7 @@ class Model:
         """The work that each method does to find all solutions, or the first `limit`."""
         return Comparison(self, methods, limit, steps=steps, **options)
 
-    def problem(self) -> "Problem":
+    def problem(self) -> Problem:
         """The model for `logic.search`. A state has the values of the first so many variables."""
         from logic.search import Problem
 

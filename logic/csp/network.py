@@ -25,7 +25,7 @@ class Check(NamedTuple):
 class Network:
     """`all_different` becomes a disequality for each pair."""
 
-    def __init__(self, model: "Model") -> None:
+    def __init__(self, model: Model) -> None:
         self.variables = list(model.variables)
         self._model = model
         self._positions = {variable.term: variable.position for variable in self.variables}

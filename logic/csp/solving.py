@@ -40,7 +40,7 @@ class Solution(Mapping[Variable, Any]):
 
     __slots__ = ("_codes", "_model")
 
-    def __init__(self, model: "Model", codes: list[int]) -> None:
+    def __init__(self, model: Model, codes: list[int]) -> None:
         self._model, self._codes = model, codes
 
     def __getitem__(self, key: Any) -> Any:
@@ -93,7 +93,7 @@ class Search:
 
     def __init__(
         self,
-        model: "Model",
+        model: Model,
         method: str = "propagation",
         *,
         order: str | None = None,
@@ -133,7 +133,7 @@ class Search:
             return Statistics()
         return Statistics(assignments=run.nodes, failures=run.failures, solutions=run.found)
 
-    def __iter__(self) -> "Search":
+    def __iter__(self) -> Search:
         return self
 
     def __next__(self) -> Solution:
@@ -275,7 +275,7 @@ class Comparison(dict[str, Statistics]):
     """Each method's work, which prints as a table. `outcomes` says how each ended."""
 
     def __init__(
-        self, model: "Model", methods: Sequence[str], limit: int | None, **options: Any
+        self, model: Model, methods: Sequence[str], limit: int | None, **options: Any
     ) -> None:
         self.outcomes: dict[str, str] = {}
         for method in methods:

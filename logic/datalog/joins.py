@@ -77,7 +77,7 @@ class Step:
     """`wire` says what a step reads and what it passes on."""
 
     context: Context
-    next: "Step | None"
+    next: Step | None
     width: Word  # of the rows that come in
     operands: Buffer  # what it reads of each
     inputs: Vector  # their values
@@ -161,7 +161,7 @@ class Join(Step):
     row. With `once`, one match is as good as many."""
 
     relation: Rows
-    index: "Index | None"
+    index: Index | None
     view: Word
     once: cython.bint
     runs: Buffer
@@ -247,7 +247,7 @@ class Fork(Step):
     """
 
     joins: tuple[Any, Any]
-    other: "Step | None"  # the chain that starts with the second atom
+    other: Step | None  # the chain that starts with the second atom
     keys: Vector
     lengths: Buffer
 
@@ -307,7 +307,7 @@ class Member(Step):
     is_negated: cython.bint
     is_finished: cython.bint
     balance: Word  # the rows that were absent, less those that were there
-    sieve: "Sieve | None"
+    sieve: Sieve | None
     absent: Buffer
 
     def __init__(self, relation: Rows, is_negated: cython.bint, is_finished: cython.bint) -> None:
@@ -371,7 +371,7 @@ class Distinct(Step):
     """Drops the rows that have come before, as they may once a variable is no longer needed. It
     stops looking when that saves little, or would take much memory."""
 
-    seen: "Rows | None"
+    seen: Rows | None
     offered: Word
 
     def __init__(self, seen: Rows) -> None:

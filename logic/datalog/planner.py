@@ -49,7 +49,7 @@ class Link(NamedTuple):
     step: Step
     operands: Sequence[Any]
     bound: Sequence[Any] = ()
-    other: Sequence["Link"] = ()
+    other: Sequence[Link] = ()
 
 
 class Planner:

@@ -43,7 +43,7 @@ class Relation:
             columns = [self._decoded(column).tolist() for column in part.T]
             yield from zip(*columns, strict=True) if columns else [()]
 
-    def head(self, count: int) -> "Relation":
+    def head(self, count: int) -> Relation:
         """The first rows."""
         return Relation(self.name, self._values, self._codes[:count], self.columns)
 

@@ -59,7 +59,7 @@ class Name(NamedTuple):
         return f"{self.name}/{self.arity}"
 
     @property
-    def whole(self) -> "Name":
+    def whole(self) -> Name:
         return Name(self.name, self.arity, self.module)
 
     @property
@@ -87,7 +87,7 @@ class Branch:
     """One alternative of a nested goal. Of its answers, `value` is aggregated; if `distinct` is
     not None, answers that agree on those terms count once."""
 
-    body: tuple["Literal", ...]
+    body: tuple[Literal, ...]
     value: Any
     distinct: tuple[Any, ...] | None
 

@@ -25,7 +25,7 @@ class DatalogStrategy:
 
     def open_query(
         self, program: Program, module: Module, goal: Any, template: Any, budget: Budget
-    ) -> "DatalogQuery":
+    ) -> DatalogQuery:
         return DatalogQuery(self, program, module.name, goal, template, budget)
 
 
@@ -41,7 +41,7 @@ class DatalogQuery:
     budget: Budget
     answers: Iterator[Any] | None = None
 
-    def __iter__(self) -> "DatalogQuery":
+    def __iter__(self) -> DatalogQuery:
         return self
 
     def __next__(self) -> Any:

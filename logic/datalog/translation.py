@@ -83,7 +83,7 @@ class Goal:
             return any(bound.issuperset(variables(side)) for side in self.args)
         return bound.issuperset(self.needs(shared))
 
-    def replaced(self, values: dict[Var, Any]) -> "Goal":
+    def replaced(self, values: dict[Var, Any]) -> Goal:
         fields = ("term", "inner", "value", "distinct", "result")
         return replace(self, **{f: substitute(getattr(self, f), values) for f in fields})
 

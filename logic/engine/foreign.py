@@ -71,7 +71,7 @@ class Kind:
         self.convert = convert
         self.is_optional = optional
 
-    def refined(self, name: str, convert: Callable[[Machine, Any], Any]) -> "Kind":
+    def refined(self, name: str, convert: Callable[[Machine, Any], Any]) -> Kind:
         return Kind(name, self.form, convert)
 
 

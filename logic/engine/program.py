@@ -46,7 +46,7 @@ class Module:
     name: str
     atom: Cell
     record: Word
-    base: "Module | None"  # where what is not defined here is looked for
+    base: Module | None  # where what is not defined here is looked for
     predicates: dict[Any, Any]  # functor cell -> Predicate
     operators: Any
     flags: dict[str, Any]  # those that belong to a module, such as `double_quotes`
@@ -55,7 +55,7 @@ class Module:
     file: Any
     is_system: cython.bint  # whether it is part of the language, and so not to be changed
 
-    def __init__(self, name: str, base: "Module | None") -> None:
+    def __init__(self, name: str, base: Module | None) -> None:
         self.name = name
         self.base = base
         self.predicates = {}
@@ -93,7 +93,7 @@ class Predicate:
     record: Word
     is_defined: cython.bint
     is_dynamic: cython.bint
-    imported: "Predicate | None"
+    imported: Predicate | None
     builtin: Any
     meta: Any  # the `meta_predicate/1` specifiers, or None
     properties: set[str]  # other declarations, such as "multifile"
@@ -178,7 +178,7 @@ class Program:
         self.system.is_system = True
         self.user = self.add_module("user", self.system)
 
-    def __enter__(self) -> "Program":
+    def __enter__(self) -> Program:
         self.enter()
         return self
 

@@ -49,7 +49,7 @@ class Budget:
         return self.is_timed or self.steps < UNLIMITED // 2
 
     @cython.ccall
-    def narrow(self, outer: "Budget") -> None:
+    def narrow(self, outer: Budget) -> None:
         """Allow no more than a running budget has left."""
         self.steps = min(self.steps, outer.steps)
         if outer.is_timed:
@@ -205,7 +205,7 @@ class Query:
     """
 
     program: Program
-    machine: "Machine | None"  # None once it is closed
+    machine: Machine | None  # None once it is closed
     budget: Budget
     has_answered: cython.bint
     is_running: cython.bint
@@ -235,7 +235,7 @@ class Query:
         self.machine = machine
         return machine
 
-    def __iter__(self) -> "Query":
+    def __iter__(self) -> Query:
         return self
 
     def __next__(self) -> Any:

@@ -74,7 +74,7 @@ def advance(machine: Machine) -> Word:
             throw_error(machine, raised)
         except StackOverflow:
             throw_error(machine, overflow_error(machine))
-        except (MemoryError, RecursionError):
+        except MemoryError, RecursionError:
             throw_error(machine, resource_error("memory"))
 
 

@@ -54,7 +54,7 @@ class Attempt:
         if len(self.clauses) < MOST_CLAUSES:
             self.clauses[clause] = {}
 
-    def failed(self, way: Way, count: int, call: "Attempt", proved: Callable[[], Any]) -> None:
+    def failed(self, way: Way, count: int, call: Attempt, proved: Callable[[], Any]) -> None:
         self.latest = None
         ways = self.clauses.get(way[-1]) if self.count else self.clauses.setdefault(None, {})
         if ways is None or (way not in ways and len(ways) >= MOST_WAYS):
@@ -112,7 +112,7 @@ class ClauseTried(Explanation):
         return self._children
 
     @property
-    def stopped_by(self) -> list["WhyNot"]:
+    def stopped_by(self) -> list[WhyNot]:
         return [child for child in self._children if isinstance(child, WhyNot)]
 
     def caption(self) -> tuple[str, str, str]:
@@ -154,7 +154,7 @@ class WhyNot(Explanation):
         self.reason = spent or self._reason()
 
     @staticmethod
-    def of_query(program: Program, attempt: Attempt, spent: str | None = None) -> "WhyNot":
+    def of_query(program: Program, attempt: Attempt, spent: str | None = None) -> WhyNot:
         """The one call that a query made, or else a node above all of them."""
         with program:
             whole = WhyNot(program, attempt, SourceNames(program), spent)

@@ -34,7 +34,7 @@ LOOP_STEPS = 200_000  # for one predicate
 Key = tuple[str, int]
 
 
-def check(kb: "KnowledgeBase", files: Iterable[str]) -> list[Diagnostic]:
+def check(kb: KnowledgeBase, files: Iterable[str]) -> list[Diagnostic]:
     """Load the files into a knowledge base that is kept for nothing else, and give their faults."""
     program = kb.program
     checker = _Checker(program)
@@ -182,7 +182,7 @@ class _Checker(Diagnostics):
                 inner = list(_goal_arguments(callee, arguments))
             pending += [(scope, goal, added) for goal, added in reversed(inner)]
 
-    def report_loops(self, kb: "KnowledgeBase", predicate: Predicate) -> None:
+    def report_loops(self, kb: KnowledgeBase, predicate: Predicate) -> None:
         program = self.program
         subject = Term(":", predicate.module.name, indicator(predicate.name, predicate.arity))
         name = show(program, predicate.indicator)

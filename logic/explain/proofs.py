@@ -34,21 +34,21 @@ class Reading:
         self.log = Log(program)
         self.names = Names()
 
-    def proof(self, image: Image) -> "Proof":
+    def proof(self, image: Image) -> Proof:
         """The proof in an image of `Query-Nodes`."""
         query, nodes = self.log.parts(self.log.load(image))
         return self.rooted(query, self.nodes(nodes))
 
-    def rooted(self, query: int, steps: list["Proof"]) -> "Proof":
+    def rooted(self, query: int, steps: list[Proof]) -> Proof:
         """The one step that a query took, or else a step above all of them."""
         if len(steps) == 1 and self.log.key(query) not in ((",", 2), (";", 2), ("->", 2)):
             return steps[0]
         return Proof(self, query, "user", "query", None, steps)
 
-    def nodes(self, cell: int) -> list["Proof"]:
+    def nodes(self, cell: int) -> list[Proof]:
         return [self._node(node) for node in self.log.items(cell)]
 
-    def _node(self, node: int) -> "Proof":
+    def _node(self, node: int) -> Proof:
         log = self.log
         call, how, children = log.parts(node)
         goal, _, head, _ = log.parts(call)
@@ -66,7 +66,7 @@ class Reading:
             case kind:
                 return self.opaque(goal, home, kind, lambda: self.nodes(children))
 
-    def opaque(self, goal: int, home: str, kind: Any, children: Any) -> "Proof":
+    def opaque(self, goal: int, home: str, kind: Any, children: Any) -> Proof:
         """A step whose clauses, if it has any, are not the user's."""
         key, place = self.log.key(goal), None
         if kind == "python":
@@ -78,7 +78,7 @@ class Reading:
             kind = "builtin"
         return Proof(self, goal, home, kind, place, children)
 
-    def _solutions(self, goal: int, home: str, bag: Solutions, witness: int) -> "Proof":
+    def _solutions(self, goal: int, home: str, bag: Solutions, witness: int) -> Proof:
         def children() -> list[Proof]:
             pairs = [self.log.parts(self.log.load(image)) for image in bag.images]
             mine = [nodes for theirs, nodes in pairs if self.log.unifiable(theirs, witness)]
@@ -88,7 +88,7 @@ class Reading:
         proof.is_partial = len(bag.images) < bag.count
         return proof
 
-    def searched(self, image: Image, skipped: int) -> "Proof":
+    def searched(self, image: Image, skipped: int) -> Proof:
         """The proof in the log of a search: `[step(...), ..., Query]`, latest first.
 
         A step lies below an earlier one for as long as at least as many goals are left after it.
@@ -158,14 +158,14 @@ class Proof(Explanation):
             return self._reading.log.term(self._cell)
 
     @property
-    def children(self) -> list["Proof"]:
+    def children(self) -> list[Proof]:
         if callable(self._children):
             with self._reading.program:
                 self._children = self._children()
         children: list[Proof] = self._children
         return children
 
-    def walk(self) -> Iterator["Proof"]:
+    def walk(self) -> Iterator[Proof]:
         """This step and all below it, in the order in which they were called."""
         pending = [self]
         while pending:

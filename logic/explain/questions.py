@@ -19,7 +19,7 @@ STEPS = 1_000_000  # what `why_not` spends unless it is given a budget
 
 
 def why(
-    kb: "KnowledgeBase",
+    kb: KnowledgeBase,
     goal: str | Term,
     /,
     *,
@@ -56,7 +56,7 @@ def why(
 
 
 def explain(
-    kb: "KnowledgeBase",
+    kb: KnowledgeBase,
     goal: str | Term,
     /,
     *,
@@ -79,7 +79,7 @@ def explain(
 
 
 def why_not(
-    kb: "KnowledgeBase",
+    kb: KnowledgeBase,
     goal: str | Term,
     /,
     *,
@@ -94,7 +94,7 @@ def why_not(
     return found if isinstance(found, WhyNot) else None
 
 
-def _parse(kb: "KnowledgeBase", goal: Any, inputs: dict[str, Any]) -> tuple[Any, list[Var]]:
+def _parse(kb: KnowledgeBase, goal: Any, inputs: dict[str, Any]) -> tuple[Any, list[Var]]:
     term, variables = kb._parse(goal)
     for name in inputs:
         if name not in variables:
@@ -103,7 +103,7 @@ def _parse(kb: "KnowledgeBase", goal: Any, inputs: dict[str, Any]) -> tuple[Any,
 
 
 def _run(
-    kb: "KnowledgeBase",
+    kb: KnowledgeBase,
     goal: Any,
     inputs: dict[str, Any],
     attempt: Any,
@@ -118,7 +118,7 @@ def _run(
 
 
 @contextmanager
-def _watching(kb: "KnowledgeBase") -> Iterator[None]:
+def _watching(kb: KnowledgeBase) -> Iterator[None]:
     program = kb.program
     wrappers: Wrappers = program.state(Wrappers)
     with program:

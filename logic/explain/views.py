@@ -52,7 +52,7 @@ class Explanation:
     __slots__ = ()
 
     @property
-    def children(self) -> Sequence["Explanation"]:
+    def children(self) -> Sequence[Explanation]:
         raise NotImplementedError
 
     def caption(self) -> tuple[str, str, str]:
@@ -78,7 +78,7 @@ class Explanation:
             left -= count
         return counts
 
-    def _outline(self, limit: int | None) -> Iterator[tuple[int, bool, "Explanation | int"]]:
+    def _outline(self, limit: int | None) -> Iterator[tuple[int, bool, Explanation | int]]:
         """Each node's depth, whether it is the last of its siblings, and the node, parents first.
         A number stands for so many siblings that the limit leaves out."""
         counts = None if limit is None else self._chosen(limit)

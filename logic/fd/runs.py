@@ -190,7 +190,7 @@ class Run:
         if self.watcher is not None:
             self.watcher()
 
-    def __iter__(self) -> "Run":
+    def __iter__(self) -> Run:
         return self
 
     def __next__(self) -> list[Any]:

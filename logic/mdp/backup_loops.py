@@ -105,7 +105,10 @@ class Backups:
         for state in range(self._size):
             gap: Index = self._starts[choice[state]] - start[state]
             for entry in range(start[state], start[state + 1]):
-                target[entry], chance[entry] = self._targets[entry + gap], self._chances[entry + gap]
+                target[entry], chance[entry] = (
+                    self._targets[entry + gap],
+                    self._chances[entry + gap],
+                )
         first, rewards = np.arange(self._size + 1), self._arrays[4][choices]
         return Backups(first, starts, targets, chances, rewards, self._discount)
 
@@ -151,7 +154,14 @@ class Backups:
         return doubles(self._arrays[5])
 
     def sweep(
-        self, values: Any, choices: Any, backwards: cython.bint, stride: Index, passes: Index, depth: Index, enough: Real
+        self,
+        values: Any,
+        choices: Any,
+        backwards: cython.bint,
+        stride: Index,
+        passes: Index,
+        depth: Index,
+        enough: Real,
     ) -> tuple[float, float]:
         """Gauss-Seidel passes over a window that slides by `stride`, so that each state has `passes`.
 

@@ -49,7 +49,7 @@ class Choices:
     @classmethod
     def from_outcomes(
         cls, owners: Any, actions: Any, outcomes: Outcomes, size: int, row: Callable[[int], str]
-    ) -> "Choices":
+    ) -> Choices:
         """Checks the outcomes, and sums those with one target. `row` describes a pair."""
         pairs = np.repeat(np.arange(len(owners)), np.diff(outcomes.starts))
         check_entries(outcomes.chances, lambda entry: row(pairs[entry]))
@@ -90,12 +90,12 @@ class Choices:
             self.first, matrix.indptr, matrix.indices, matrix.data, self.rewards, discount
         )
 
-    def following(self, choice: Integers) -> "Choices":
+    def following(self, choice: Integers) -> Choices:
         """The process in which each state has just the chosen pair."""
         parts = self.actions, self.rewards, self.matrix, self.leaks
         return Choices(np.arange(self.size), *(part[choice] for part in parts))
 
-    def mixing(self, weights: Floats) -> "Choices":
+    def mixing(self, weights: Floats) -> Choices:
         """The process in which each state draws one of its pairs by these probabilities."""
         used = np.flatnonzero(weights)
         shape = self.size, len(weights)
@@ -103,7 +103,7 @@ class Choices:
         states = np.arange(self.size)
         return Choices(states, 0 * states, mix @ self.rewards, mix @ self.matrix, mix @ self.leaks)
 
-    def shaped(self, values: Any, discount: float) -> "Choices":
+    def shaped(self, values: Any, discount: float) -> Choices:
         """The process whose values are what `values` lack. They are tiny, as is their error."""
         wide = values.astype(np.longdouble)
         gains = self.rewards + discount * (self.matrix.astype(np.longdouble) @ wide)

@@ -75,7 +75,12 @@ class Iteration:
         tally: Tally,
         values: Floats | None = None,
     ) -> None:
-        self.choices, self.discount, self.tolerance, self.tally = choices, discount, tolerance, tally
+        self.choices, self.discount, self.tolerance, self.tally = (
+            choices,
+            discount,
+            tolerance,
+            tally,
+        )
         self.backups = choices.backups(discount)
         self.reach = 1 / (1 - discount)
         self.may_end = bool(choices.leaks.any())
@@ -166,7 +171,11 @@ class Iteration:
 
     def by_policy_iteration(self) -> None:
         while True:
-            chain, policy, before = self.choices.following(self.choice), self.choice.copy(), self.error
+            chain, policy, before = (
+                self.choices.following(self.choice),
+                self.choice.copy(),
+                self.error,
+            )
             if chain.size <= matrices.DENSE_STATES:
                 self.values = exact_values(chain, self.discount)
             else:

@@ -46,7 +46,7 @@ class Learning(Solution):
 
     returns: Floats
 
-    def plot_returns(self, path: "Target" = None) -> "Figure":
+    def plot_returns(self, path: Target = None) -> Figure:
         from logic.mdp.plots import plot_learning
 
         return plot_learning({"": self}, path)

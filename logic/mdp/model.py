@@ -89,7 +89,7 @@ class MDP:
     @classmethod
     def from_facts(
         cls,
-        kb: "KnowledgeBase | Facts",
+        kb: KnowledgeBase | Facts,
         discount: float | None = None,
         *,
         start: Any = None,

@@ -84,7 +84,7 @@ def plot_grid(solution: Solution, path: Target, shape: Any, place: Any, arrows: 
     return finished(figure, path)
 
 
-def plot_learning(runs: "Mapping[str, Learning]", path: Target = None) -> Figure:
+def plot_learning(runs: Mapping[str, Learning], path: Target = None) -> Figure:
     """The return of each episode with its moving average, for some named runs."""
     figure = new_figure(8, 4)
     axes = figure.subplots()

@@ -105,14 +105,14 @@ class Solution:
         """The facts as Prolog source."""
         return source_text(self.facts())
 
-    def add_to(self, kb: "KnowledgeBase") -> None:
+    def add_to(self, kb: KnowledgeBase) -> None:
         """Put the facts in a knowledge base, in place of those of an earlier solution."""
         for name, results in self.results().items():
             add_results(kb, name, results)
 
     def plot(
-        self, path: "Target" = None, *, shape: Any = None, place: Any = None, arrows: Any = None
-    ) -> "Figure":
+        self, path: Target = None, *, shape: Any = None, place: Any = None, arrows: Any = None
+    ) -> Figure:
         """Values and policy on a grid, as a matplotlib figure, which is saved if a path is given.
 
         States fill a `shape` of (rows, columns) row by row, or `place(state)` gives (x, y) with y

@@ -131,7 +131,7 @@ class Tape:
                     values[result] = function(values[slots[0]])
                 else:
                     values[result] = function(values[slots[0]], values[slots[1]])
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return math.nan
         return values[self._result]
 
@@ -147,7 +147,7 @@ class Tape:
                     if slot in varying:
                         try:
                             weights[slot] += weight * slope(*arguments, values[result])
-                        except (ArithmeticError, ValueError):
+                        except ArithmeticError, ValueError:
                             weights[slot] += weight * STEEP
         for column, slot in self._inputs.items():
             row[column] = weights[slot]

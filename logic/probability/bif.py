@@ -120,7 +120,7 @@ def _listed(names: Any) -> str:
     return ", ".join(text if PLAIN.fullmatch(text) else f'"{text}"' for text in texts)
 
 
-def bif_text(net: "BayesNet") -> str:
+def bif_text(net: BayesNet) -> str:
     lines = ["network unknown {", "}"]
     for variable, states in net.states.items():
         kind = f"  type discrete [ {len(states)} ] {{ {_listed(states)} }};"

@@ -44,7 +44,7 @@ class MarkovChain:
         self.initial = None if initial is None else self._start(initial)
 
     @classmethod
-    def from_facts(cls, kb: "KnowledgeBase | Facts") -> Self:
+    def from_facts(cls, kb: KnowledgeBase | Facts) -> Self:
         """The chain of `transition(From, To, P)` and, if there is one, `initial(State, P)`."""
         names, initial, transition = read_chain(Facts.of(kb))
         return cls(transition, states=names.items, initial=initial)

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from logic.probability.errors import ProbabilityError, TooLarge
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
-Seed: TypeAlias = "int | np.random.Generator | None"
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Seed = int | np.random.Generator | None
 
 ROUNDING = 1.001e-3
 """How far from 1 a row may sum, as three times 0.333 does. It is then scaled to sum to 1."""
@@ -45,7 +45,7 @@ class Names:
             raise ProbabilityError(f"the {kind} {twice}{self._of} is given twice")
 
     @classmethod
-    def counted(cls, names: Iterable[Hashable] | None, count: int, kind: str) -> "Names":
+    def counted(cls, names: Iterable[Hashable] | None, count: int, kind: str) -> Names:
         """Names for so many things, which by default are numbered from 0."""
         result = cls(range(count) if names is None else names, kind)
         if len(result) != count:
@@ -64,7 +64,7 @@ class Names:
         """The place of a name. Its text will do, since files and commands have only text."""
         try:
             return self.numbers[name]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             if (text := _spelling(name)) in self._spellings:
                 return self._spellings[text]
         from difflib import get_close_matches
@@ -122,7 +122,7 @@ def floats(values: Any, what: str, *dimensions: int) -> Floats:
         array = np.array(
             values.toarray() if hasattr(values, "toarray") else values, float, order="C"
         )
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ProbabilityError(
             f"{what} must hold numbers, in rows of one length, but is {values!r:.60}"
         ) from None

@@ -63,7 +63,9 @@ class Part:
         ranks, places = {node: rank for rank, node in enumerate(nodes)}, dict[int, Any]()
         for node in nodes:
             for rule in self.formula.rules[node]:
-                ends = [ranks[n] for n in (node, *rule) if self.heights.get(n) == self.heights[node]]
+                ends = [
+                    ranks[n] for n in (node, *rule) if self.heights.get(n) == self.heights[node]
+                ]
                 place = max(ends), min(ends)
                 for other in map(abs, rule):
                     for coin in self.needs[other] if self.heights[other] == 2 else (other,):

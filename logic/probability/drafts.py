@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from logic.probability.checks import ROUNDING, Names, check_room
 from logic.probability.errors import CyclicNet, ProbabilityError
 from logic.probability.facts import Facts, from_pairs, shown, to_name
 from logic.syntax.terms import Term
-
-Net = TypeVar("Net")
 
 
 class Draft:
@@ -85,7 +83,7 @@ class Draft:
             cause = [*wrong, f"the probabilities sum to {sum(row):.6g}, not 1"][0]
         raise self.fault(place, f"{self._row(variable, key)}: {cause}")
 
-    def built(self, make: Callable[..., Net]) -> Net:
+    def built[Net](self, make: Callable[..., Net]) -> Net:
         tables = {}
         for variable, place in self.places.items():
             if variable not in self.rows:

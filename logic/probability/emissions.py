@@ -54,7 +54,7 @@ class Discrete:
         items = plain_list(observations)
         try:
             return np.fromiter(map(self._numbers.__getitem__, items), np.int64, len(items))
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             return np.array([self._number(*pair) for pair in enumerate(items)], np.int64)
 
     def _number(self, time: int, symbol: Any) -> int:

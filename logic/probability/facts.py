@@ -64,7 +64,7 @@ def result_rows(results: Mapping[Any, Any]) -> Iterator[tuple[Any, ...]]:
         yield from ((to_term(key), *rest) for rest in rests)
 
 
-def add_results(kb: "KnowledgeBase", name: str, results: Mapping[Any, Any]) -> None:
+def add_results(kb: KnowledgeBase, name: str, results: Mapping[Any, Any]) -> None:
     """Make results the facts of `name`, as `{"rain": {"yes": 0.2}}` gives `name(rain, yes, 0.2)`.
 
     They replace the facts that it had.
@@ -86,7 +86,7 @@ class Facts:
         self.program, self.module, self.budget = program, module, budget
 
     @classmethod
-    def of(cls, source: "KnowledgeBase | Facts") -> "Facts":
+    def of(cls, source: KnowledgeBase | Facts) -> Facts:
         if isinstance(source, Facts):
             return source
         return cls(source.program, source.program.user, narrowed(source.budget(None, None)))
@@ -124,7 +124,7 @@ class Facts:
                 return float(term)
             value = Var()
             return float(self.once(value, Term("is", value, term)))
-        except (PrologError, OverflowError):
+        except PrologError, OverflowError:
             raise self.fault(fact, f"{fact}: {term} is not a number") from None
 
     def probability(self, term: Any, fact: Term) -> float:

@@ -77,7 +77,7 @@ class HMM:
         self.symbols = self._sensor.symbols.items if is_discrete else None
 
     @classmethod
-    def from_facts(cls, kb: "KnowledgeBase | Facts") -> Self:
+    def from_facts(cls, kb: KnowledgeBase | Facts) -> Self:
         """From `transition/3`, `emission/3` or `gaussian/3`, and `initial/2` (else uniform)."""
         from logic.probability.sequence_facts import read_chain, read_emissions
 
@@ -98,7 +98,7 @@ class HMM:
         tables = draw(np.ones(size)), draw(np.ones(size), size), draw(np.ones(width), size)
         return cls(*tables, states=names[0], symbols=names[1])
 
-    def facts(self) -> "list[Term]":
+    def facts(self) -> list[Term]:
         return [*self.chain.facts(), *self._sensor.facts(list(map(to_term, self.states)))]
 
     def to_facts(self) -> str:
@@ -106,7 +106,7 @@ class HMM:
         return source_text(self.facts())
 
     @cached_property
-    def chain(self) -> "MarkovChain":
+    def chain(self) -> MarkovChain:
         """The hidden chain alone."""
         from logic.probability.chains import MarkovChain
 
@@ -147,7 +147,9 @@ class HMM:
 
     def _rows(self, readings: Any, kind: Any = float) -> Floats:
         """Room for a row at each time."""
-        check_room(len(readings) * len(self.states), "a row for each time", "; a tracker needs none")
+        check_room(
+            len(readings) * len(self.states), "a row for each time", "; a tracker needs none"
+        )
         return np.empty((len(readings), len(self.states)), kind)
 
     def filter(self, observations: Any) -> Floats:
@@ -169,7 +171,7 @@ class HMM:
         tracker.time = len(readings)
         return tracker.predict(steps)
 
-    def tracker(self, belief: Any = None) -> "Tracker":
+    def tracker(self, belief: Any = None) -> Tracker:
         """A filter that takes one observation at a time. `belief` is that after an earlier one."""
         tracker = Tracker(self)
         if belief is not None:
@@ -199,10 +201,16 @@ class HMM:
         readings = self._sensor.readings(observations)
         path, best = np.empty(len(readings), np.int64), 0.0
         if len(readings):
-            trellis, ahead, last = self._trellis, logarithm(self.initial), np.empty(len(self.states))
+            trellis, ahead, last = (
+                self._trellis,
+                logarithm(self.initial),
+                np.empty(len(self.states)),
+            )
             record = self._rows(readings, np.int32 if trellis.has_pointers else float)
             for start, stop in self._slices(readings, "decoding"):
-                trellis.score(ahead, last, *self._sensor.logs(readings[start:stop]), record[start:stop])
+                trellis.score(
+                    ahead, last, *self._sensor.logs(readings[start:stop]), record[start:stop]
+                )
             path[-1] = last.argmax() if end is None else self._names.number(end)
             if (best := float(last[path[-1]])) == -np.inf:
                 self._forward(readings, ahead)
@@ -297,7 +305,7 @@ class HMM:
             readings = [self.symbols[n] for n in readings.tolist()]
         return self._path(states), readings
 
-    def plot(self, beliefs: Floats, path: "Target" = None) -> "Figure":
+    def plot(self, beliefs: Floats, path: Target = None) -> Figure:
         """Beliefs over time, as a matplotlib figure, which is saved if a path is given."""
         from logic.probability.plots import plot_beliefs
 

@@ -56,7 +56,7 @@ class Joint(Variables):
         return "row " + ", ".join(f"{variable}={state}" for variable, state in states.items())
 
     @classmethod
-    def from_facts(cls, kb: "KnowledgeBase | Facts", *, normalize: bool = False) -> Self:
+    def from_facts(cls, kb: KnowledgeBase | Facts, *, normalize: bool = False) -> Self:
         """From `joint([Variable=State, ...], P)`. A row that is left out has probability 0."""
         facts = Facts.of(kb)
         states: dict[Any, dict[Any, None]] = {}

@@ -133,7 +133,7 @@ class BayesNet(Variables):
         Path(path).write_text(bif_text(self), encoding="utf-8")
 
     @classmethod
-    def from_facts(cls, kb: "KnowledgeBase | Facts") -> Self:
+    def from_facts(cls, kb: KnowledgeBase | Facts) -> Self:
         """From `cpt(Variable, [Parent=State, ...], Row)`: `[State-P, ...]`, or P for `true`."""
         from logic.probability.drafts import from_facts
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from logic.extras import require
 from logic.probability.checks import Floats, floats
 from logic.probability.errors import ProbabilityError
 
-Figure: TypeAlias = Any
-Target: TypeAlias = str | PathLike[str] | None
+type Figure = Any
+type Target = str | PathLike[str] | None
 
 MOST_LINES = 6
 MOST_LABELS = 30

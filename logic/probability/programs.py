@@ -37,7 +37,7 @@ class ProbabilisticProgram:
     def __init__(
         self,
         text: str,
-        kb: "KnowledgeBase | Facts | None" = None,
+        kb: KnowledgeBase | Facts | None = None,
         *,
         path: Path | None = None,
         progress: bool = True,
@@ -57,7 +57,7 @@ class ProbabilisticProgram:
         return cls(read_source(Path(path)), kb, path=Path(path))
 
     @classmethod
-    def from_facts(cls, kb: "KnowledgeBase | Facts") -> Self:
+    def from_facts(cls, kb: KnowledgeBase | Facts) -> Self:
         """The program in a knowledge base that loaded its clauses with library(probability)."""
         program = cls("", kb)
         program._define(from_module(Facts.of(kb)))

@@ -19,11 +19,11 @@ from logic.probability.buffers import (
     Indexes,
     Real,
     ShortIndexes,
-    short_indexes,
     doubles,
     drawn,
     indexes,
     larger,
+    short_indexes,
     smaller,
 )
 
@@ -281,9 +281,7 @@ class Trellis:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def best_moves(
-        self, out: Doubles, score: Doubles, chosen: Indexes, margin: Real
-    ) -> Real:
+    def best_moves(self, out: Doubles, score: Doubles, chosen: Indexes, margin: Real) -> Real:
         """The best score of a move into each state. Gives the margin for the next step.
 
         Sources whose best move is within `margin` of the best of all go first. Of the others, only

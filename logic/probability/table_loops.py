@@ -109,7 +109,13 @@ class Tables:
         for pick in range(picks):
             base: Index = offsets[in_part + pick]
             for cell in range(width):
-                block[cell] = 0 if operation == SUM else small[base + offsets[cell]] if operation < SUM else -INFINITY
+                block[cell] = (
+                    0
+                    if operation == SUM
+                    else small[base + offsets[cell]]
+                    if operation < SUM
+                    else -INFINITY
+                )
             for repeat in range(repeated, repeated + repeats):
                 _combine(operation, large, offsets[in_table + pick] + offsets[repeat], block, width)
             for cell in range(width if operation >= SUM else 0):
@@ -127,7 +133,9 @@ def _gathered(operation: Index, first: Real, second: Real) -> Real:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _combine(operation: Index, table: Doubles, at: Index, block: Doubles, width: Index) -> cython.void:
+def _combine(
+    operation: Index, table: Doubles, at: Index, block: Doubles, width: Index
+) -> cython.void:
     cell: Index
     if operation == MULTIPLY:
         for cell in range(width):

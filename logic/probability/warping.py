@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from logic.probability.plots import Figure, Target
 
 
-def dtw(a: Any, b: Any, band: int | None = None, *, progress: bool = True) -> "Warping":
+def dtw(a: Any, b: Any, band: int | None = None, *, progress: bool = True) -> Warping:
     """Align two series of numbers or of vectors, matching only places with `|i - j| <= band`."""
     first, second = series(a, "the first series"), series(b, "the second series")
     if first.shape[1] != second.shape[1]:
@@ -89,7 +89,7 @@ class Warping:
             unwarp(ring, top, start, path)
         return path[::-1]
 
-    def plot(self, path: "Target" = None) -> "Figure":
+    def plot(self, path: Target = None) -> Figure:
         """The path and the matched points, as a matplotlib figure, saved if a path is given."""
         from logic.probability.plots import plot_warping
 

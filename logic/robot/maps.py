@@ -29,7 +29,7 @@ class TextMap:
         self.width, self.height = len(self.rows[0]), len(self.rows)
 
     @classmethod
-    def read(cls, path: str | PathLike[str], symbols: str) -> "TextMap":
+    def read(cls, path: str | PathLike[str], symbols: str) -> TextMap:
         try:
             return cls(Path(path).read_text("utf-8-sig", "replace"), symbols, str(path))
         except OSError as fault:

@@ -121,7 +121,7 @@ class Robot:
         goal = "robot:expectations(Pairs)"
         return {str(measure): value for measure, value in self._ask(goal)["Pairs"]}
 
-    def why(self, step: int | None = None) -> "Proof":
+    def why(self, step: int | None = None) -> Proof:
         """The proof of the next action, or of that of an earlier `step`, counted from 1.
 
         For an earlier one the episode is played again from its seed, up to the present.
@@ -143,7 +143,7 @@ class Robot:
                 raise RobotError(f"step {number} went otherwise when the episode was played again")
         return proof
 
-    def _explain(self) -> "Proof":
+    def _explain(self) -> Proof:
         if self.simulation.outcome is not None:
             raise RobotError("the episode is over, so there is no next action; name a step")
         try:

@@ -34,7 +34,7 @@ class CNF:
             raise TooLarge(f"variable {self.size} is past the limit of {MOST_VARIABLES:,}")
 
     @classmethod
-    def unchecked(cls, clauses: list[list[int]], names: Sequence[Any], size: int) -> "CNF":
+    def unchecked(cls, clauses: list[list[int]], names: Sequence[Any], size: int) -> CNF:
         """For clauses that are known to be well formed. They are not copied."""
         made = cls(())
         made.clauses, made.names, made.size = clauses, names, size
@@ -68,7 +68,7 @@ class CNF:
 
     def __str__(self) -> str:
         brackets = ("({})" if len(c) > 1 and len(self) > 1 else "{}" for c in self.clauses)
-        texts = map(str.format, brackets, map(self.spell, self.clauses))
+        texts = map(str.format, brackets, map(self.spell, self.clauses), strict=False)
         return " & ".join(texts) or "true"
 
     def __repr__(self) -> str:

@@ -29,27 +29,27 @@ class Formula:
     __slots__ = ("_hash", "connective", "name", "operands")
 
     def __init__(
-        self, connective: str, operands: tuple["Formula", ...], name: Hashable = None
+        self, connective: str, operands: tuple[Formula, ...], name: Hashable = None
     ) -> None:
         self.connective, self.operands, self.name = connective, operands, name
         self._hash = hash((connective, operands, name))
 
-    def __and__(self, other: Any) -> "Formula":
+    def __and__(self, other: Any) -> Formula:
         return Formula("and", (self, formula(other)))
 
-    def __or__(self, other: Any) -> "Formula":
+    def __or__(self, other: Any) -> Formula:
         return Formula("or", (self, formula(other)))
 
-    def __xor__(self, other: Any) -> "Formula":
+    def __xor__(self, other: Any) -> Formula:
         return Formula("xor", (self, formula(other)))
 
-    def __invert__(self) -> "Formula":
+    def __invert__(self) -> Formula:
         return Formula("not", (self,))
 
-    def implies(self, other: Any) -> "Formula":
+    def implies(self, other: Any) -> Formula:
         return Formula("implies", (self, formula(other)))
 
-    def iff(self, other: Any) -> "Formula":
+    def iff(self, other: Any) -> Formula:
         return Formula("iff", (self, formula(other)))
 
     def __bool__(self) -> NoReturn:
@@ -72,7 +72,7 @@ class Formula:
                 pending += zip(a.operands, b.operands, strict=True)
         return True
 
-    def parts(self) -> Iterator["Formula"]:
+    def parts(self) -> Iterator[Formula]:
         """Each part once, from left to right, and after its own operands."""
         seen, stack = {id(self)}, [(self, iter(self.operands))]
         while stack:

@@ -20,7 +20,8 @@ class TruthTable(NamedTuple):
         titles = [*map(spelled, self.atoms), *map(str, self.formulas)]
         lines = [titles, *(["T" if value else "F" for value in row] for row in self.rows)]
         return "\n".join(
-            "  ".join(map(str.ljust, line, map(len, titles))).rstrip() for line in lines
+            "  ".join(map(str.ljust, line, map(len, titles), strict=False)).rstrip()
+            for line in lines
         )
 
 

@@ -39,7 +39,7 @@ class Node:
     """
 
     state: Any
-    parent: "Node | None"
+    parent: Node | None
     cost: Any
     estimate: Any
     depth: cython.Py_ssize_t
@@ -71,14 +71,14 @@ class Node:
     def __repr__(self) -> str:
         return f"Node({self.state!r}, cost={self.cost}, depth={self.depth})"
 
-    def __lt__(self, other: "Node") -> bool:
+    def __lt__(self, other: Node) -> bool:
         """Nodes tie, so that a `(priority, node)` pair can go on a `heapq`."""
         return False
 
     def __hash__(self) -> int:
         return id(self) >> 4
 
-    def lineage(self) -> list["Node"]:
+    def lineage(self) -> list[Node]:
         """The nodes from the start to this one."""
         nodes = []
         node: Node | None = self

@@ -98,8 +98,8 @@ class Ply:
     tried: Word
     first: Word  # the child that was moved to the front
     chosen: Word
-    children: "list[Any] | None"  # None if they are generated one at a time
-    odds: "list[Any] | None"  # None unless chance moves
+    children: list[Any] | None  # None if they are generated one at a time
+    odds: list[Any] | None  # None unless chance moves
     key: Any
     player: Any
     is_ours: cython.bint  # whether the side to move is that of the root

@@ -55,7 +55,7 @@ class Grid:
         self.table = ArcTable.numbered(_Cells(*size), _CellNumbers(*size), tails, heads, costs)
 
     @classmethod
-    def read(cls, path: str | PathLike[str], *, diagonal: bool = True) -> "Grid":
+    def read(cls, path: str | PathLike[str], *, diagonal: bool = True) -> Grid:
         """Read a `.map` file."""
         lines = _lines(path)
         header = {}
@@ -170,7 +170,7 @@ class _CellNumbers:
     def __contains__(self, cell: Any) -> bool:
         try:
             x, y = map(index, cell)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return False
         return 0 <= x < self.width and 0 <= y < self.height
 

@@ -228,7 +228,7 @@ class ProofQuery:
         """Before the search: have it end at the first answer, and give an `Image` of the steps."""
         self._search._logs = True
 
-    def __iter__(self) -> "ProofQuery":
+    def __iter__(self) -> ProofQuery:
         return self
 
     def __next__(self) -> Any:

@@ -21,11 +21,11 @@ class Frontier(Protocol):
     - `__iter__` gives the nodes in the order that they would leave, for traces.
     """
 
-    def add(self, nodes: list["Node"], /) -> Any:
+    def add(self, nodes: list[Node], /) -> Any:
         """Take the children of one node, in order. A bounded frontier returns a list of the nodes
         that it has let go."""
 
-    def pop(self) -> "Node":
+    def pop(self) -> Node:
         """Give up the node to expand next."""
 
     def __len__(self) -> int: ...
@@ -44,9 +44,9 @@ class Event(NamedTuple):
     """
 
     kind: Literal["add", "expand", "prune", "answer", "bound"]
-    node: "Node | None"
+    node: Node | None
     detail: Any = None
-    frontier: Iterable["Node"] | None = None
+    frontier: Iterable[Node] | None = None
 
 
 Observer = Callable[[Event], object]

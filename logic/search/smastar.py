@@ -22,7 +22,7 @@ def memory_bounded_astar(space: Space, *, nodes: int) -> Iterator[Node]:
 class _Held:
     """A node in memory. `forgotten` maps the rank of a forgotten child to its value."""
 
-    def __init__(self, node: Node, parent: "_Held | None") -> None:
+    def __init__(self, node: Node, parent: _Held | None) -> None:
         self.node = node
         self.parent = parent
         self.children = 0

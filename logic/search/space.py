@@ -209,7 +209,7 @@ class Space(Run):
             try:
                 state, step = arc
                 size: cython.double = float(+step)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise TypeError(
                     f"the successors of {brief(node.state)} must be (state, cost) pairs "
                     f"with a number for the cost, not {brief(arc)}"

@@ -98,7 +98,7 @@ class Search:
     def statistics(self) -> Statistics:
         return self._space.statistics()
 
-    def __iter__(self) -> "Search":
+    def __iter__(self) -> Search:
         return self
 
     def __next__(self) -> Path:

@@ -64,14 +64,14 @@ class ArcTable:
         self._fill(list(numbers), numbers, tails, heads, costs)
 
     @staticmethod
-    def numbered(states: Any, numbers: Any, tails: Any, heads: Any, costs: Any) -> "ArcTable":
+    def numbered(states: Any, numbers: Any, tails: Any, heads: Any, costs: Any) -> ArcTable:
         """From three arrays over state numbers. `states[n]` and `numbers[state]` translate."""
         table: ArcTable = ArcTable.__new__(ArcTable)
         table._fill(states, numbers, tails, heads, costs)
         return table
 
     @staticmethod
-    def from_matrix(matrix: Any) -> "ArcTable":
+    def from_matrix(matrix: Any) -> ArcTable:
         """From a square scipy sparse matrix: each stored entry is an arc between two indexes."""
         entries = matrix.tocoo()
         rows, columns = entries.shape
@@ -186,7 +186,7 @@ class ArcTable:
         *goals: Any,
         heuristic: Heuristic | None = None,
         is_goal: Callable[[Any], object] | None = None,
-    ) -> "TableProblem":
+    ) -> TableProblem:
         """The problem of reaching any of the `goals`, or else a state that passes `is_goal`."""
         if bool(goals) == (is_goal is not None):
             raise TypeError("give either goal states or is_goal")

@@ -50,10 +50,10 @@ class Operator:
 class Operators:
     """The operators of one module: its own, and those of its parent that it has not redefined."""
 
-    parent: "Operators | None"
+    parent: Operators | None
     _own: dict[str, list[Operator | None]]  # by name, then by fixity
 
-    def __init__(self, parent: "Operators | None" = None) -> None:
+    def __init__(self, parent: Operators | None = None) -> None:
         self.parent = parent
         self._own = {}
 

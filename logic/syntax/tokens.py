@@ -46,7 +46,7 @@ def shape(text: str) -> str:
 
 
 @cache
-def pattern() -> "re.Pattern[str]":
+def pattern() -> re.Pattern[str]:
     """Matches any one token of a shape; the match's `lastgroup` is the token's name."""
     import re
 

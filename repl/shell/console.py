@@ -71,4 +71,4 @@ class Console:
     def table(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         widths = [max(map(len, column)) for column in zip(names, *rows, strict=True)]
         for row in (names, *rows):
-            self.write("  ".join(map(str.ljust, row, widths)).rstrip() + "\n")
+            self.write("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() + "\n")

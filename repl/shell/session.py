@@ -65,7 +65,7 @@ class Session:
         while (entry := self.console.read(self.prompt())) is not None:
             try:
                 self.obey(entry)
-            except (Halt, BrokenPipeError):
+            except Halt, BrokenPipeError:
                 raise
             except Aborted:
                 self.console.note("% aborted")

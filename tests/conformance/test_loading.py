@@ -77,7 +77,8 @@ PROGRAMS = {
             user:message_hook(greet(_), Kind, Lines) :-
                 print_message_lines(user_output, kind(Kind), Lines).
             user:message_hook(format(_, _), silent, Lines) :- print(Lines).
-            main :- print_message(informational, greet(a)), print_message(silent, format("~w", [1])),
+            main :- print_message(informational, greet(a)),
+                    print_message(silent, format("~w", [1])),
                     print_message(help, greet(b)), message_to_string(greet(c), S), print(S), nl,
                     print_message_lines(user_output, 'x: ', [one, nl, '~a'-[two], flush]).
         """

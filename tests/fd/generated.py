@@ -142,7 +142,9 @@ class Generator:
         (a, f), (b, g) = self.leaves(count), self.leaf()
         name = self.random.choice(list(COMPARISONS))
         text = f"scalar_product({factors},{a},{name},{b})"
-        return text, lambda v: COMPARISONS[name](sum(map(operator.mul, factors, f(v))), g(v))
+        return text, lambda v: COMPARISONS[name](
+            sum(map(operator.mul, factors, f(v), strict=False)), g(v)
+        )
 
     def element(self):
         (a, f), (b, g), (c, h) = self.leaf(), self.leaves(4), self.leaf()

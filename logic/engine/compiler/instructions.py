@@ -28,7 +28,7 @@ class Register:
     place: Word
     survives_call: cython.bint
     conflicts: set[Any]
-    merged: "Register | None"  # the register that it shares a place with
+    merged: Register | None  # the register that it shares a place with
 
     def __init__(self, place: Word = UNASSIGNED) -> None:
         self.place = place
@@ -37,7 +37,7 @@ class Register:
         self.merged = None
 
     @cython.ccall
-    def leader(self) -> "Register":
+    def leader(self) -> Register:
         register: Register = self
         while register.merged is not None:
             register = register.merged

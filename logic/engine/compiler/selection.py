@@ -52,7 +52,7 @@ class Outline:
     """What the decision tree knows of one clause."""
 
     label: Label
-    past_guard: "Label | None"  # a second copy of its code, for where its guard is known to hold
+    past_guard: Label | None  # a second copy of its code, for where its guard is known to hold
     keys: list[int]  # each argument's principal functor, or NO_CELL
     types: list[int]  # the types that each argument may have
     guard: Any  # the two operands that its first goal compares, or None

@@ -1,9 +1,7 @@
 """The table of evaluable functions, and the decorator that fills it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-Compute = TypeVar("Compute", bound=Callable[..., Any])
+from typing import Any
 
 
 class Function:
@@ -23,7 +21,7 @@ class Function:
 FUNCTIONS: dict[tuple[str, int], Function] = {}
 
 
-def evaluable(
+def evaluable[Compute: Callable[..., Any]](
     name: str, arity: int, *, contextual: bool = False, pure: bool = True
 ) -> Callable[[Compute], Compute]:
     """Declare a function as the meaning of `name/arity`."""

@@ -45,10 +45,10 @@ class Subgoal:
     """What a table needs until it is complete."""
 
     table: Table
-    index: "Slots | None"  # of the answers, once there are more than a few
+    index: Slots | None  # of the answers, once there are more than a few
     has_replaced: cython.bint
-    waiting: "list[Consumer] | None"  # those that have had every answer
-    callers: "list[Table] | None"  # the owners of all its consumers
+    waiting: list[Consumer] | None  # those that have had every answer
+    callers: list[Table] | None  # the owners of all its consumers
     used: Word  # what the space has been charged for all this
 
     # While it is a generator:
@@ -57,8 +57,8 @@ class Subgoal:
     bag_depth: Word
     outer_reads: Any  # those of the generator that called it
     owner: Table  # the one for which code is running
-    consumer: "Consumer | None"  # the one being fed
-    round: "list[Consumer] | None"  # the next to be fed, the first last
+    consumer: Consumer | None  # the one being fed
+    round: list[Consumer] | None  # the next to be fed, the first last
     mark: Word  # the consumers in `behind` from here on are its component's
 
 

@@ -1,11 +1,27 @@
 """`logic check FILE...`: report a program's faults without running it."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 
 from logic import KnowledgeBase
+from logic.builtins.messages import Diagnostic
 from logic.explain.faults import check
 from repl.options import add_facts_options, chosen_tables
 from repl.status import ANSWERED, NO_ANSWER
+
+PROBLOG = ":- use_module(library(probability), [op(_, _, _)]), op(900, fy, not)."
+"""What `logic prob` takes as read at the top of a program."""
+
+
+def faults_of(options: Namespace, preamble: str = "") -> list[Diagnostic]:
+    kb = KnowledgeBase()
+    kb.load(preamble)
+    for name, table in chosen_tables(options):
+        kb.add_facts(name, table)
+    return check(kb, options.files)
+
+
+def syntax_errors(faults: list[Diagnostic]) -> int:
+    return sum(fault.severity == "syntax error" for fault in faults)
 
 
 def main(arguments: list[str]) -> int:
@@ -17,10 +33,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", metavar="FILE")
     add_facts_options(parser)
     options = parser.parse_intermixed_args(arguments)
-    kb = KnowledgeBase()
-    for name, table in chosen_tables(options):
-        kb.add_facts(name, table)
-    faults = check(kb, options.files)
+    faults = faults_of(options)
+    if syntax_errors(faults):
+        faults = min(faults, faults_of(options, PROBLOG), key=syntax_errors)
     for fault in faults:
         print(fault)
     return NO_ANSWER if faults else ANSWERED

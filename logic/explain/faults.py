@@ -29,6 +29,7 @@ TESTS = frozenset(
     current_op predicate_property exists_source exists_file""".split()
 )
 ASSERTIONS = ("assert", "asserta", "assertz", "retractall", "dynamic")  # these define a predicate
+ANNOTATED = ("::", 2)  # holds the clauses of library(probability), as `0.3::rain`
 LOOP_STEPS = 200_000  # for one predicate
 
 Key = tuple[str, int]
@@ -47,7 +48,7 @@ def check(kb: KnowledgeBase, files: Iterable[str]) -> list[Diagnostic]:
         for predicate in own:
             checker.read(predicate)
         checker.report_undefined()
-        for predicate in _on_cycles(program, own):
+        for predicate in _on_cycles(program, [p for p in own if not checker.is_probabilistic(p)]):
             with suppress(BudgetExceeded):
                 checker.report_loops(kb, predicate)
     return sorted(checker.found, key=lambda fault: (fault.file, fault.line))
@@ -119,6 +120,14 @@ class _Checker(Diagnostics):
                     self.goals.append((predicate.module, body, place))
                 if (predicate.name, predicate.arity) == ("term_expansion", 2):
                     self.made.update(_keys_within([arguments[1], body]))
+                elif (predicate.name, predicate.arity) == ANNOTATED:
+                    self.made.update(_keys_within(arguments[1]))
+                elif predicate.name in ("query", "evidence") and self.is_probabilistic(predicate):
+                    self.goals += [(predicate.module, goal, place) for goal in arguments[:1]]
+
+    def is_probabilistic(self, predicate: Predicate) -> bool:
+        """Whether it stands among annotated clauses, where it is run tabled by `logic prob`."""
+        return find_definition(self.program, predicate.module, *ANNOTATED) is not None
 
     def report_undefined(self) -> None:
         missing = {
@@ -218,9 +227,9 @@ def _keys_within(term: Any) -> Iterator[Key]:
         match pending.pop():
             case Term("/", (str(name), int(arity))):
                 yield name, arity
-            case Term(":-" | "=>", (head, _)) | Term(":", (_, head)):
+            case Term(":-" | "=>", (head, _)) | Term(":" | "::", (_, head)):
                 pending.append(head)
-            case Term("," | "=", parts) | list(parts):
+            case Term("," | ";" | "=", parts) | list(parts):
                 pending += parts
             case Term(name, arguments):
                 yield name, len(arguments)

@@ -163,7 +163,7 @@ class Backups:
         depth: Index,
         enough: Real,
     ) -> tuple[float, float]:
-        """Gauss-Seidel passes over a window that slides by `stride`, so that each state has `passes`.
+        """Gauss-Seidel passes over a window that slides by `stride`. Each state has `passes`.
 
         The window stays in the cache, and what lies behind it has settled before more is built on
         it. A pass over all the actions is followed by `depth` over the best. Self-loops are solved

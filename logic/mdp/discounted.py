@@ -101,7 +101,7 @@ class Iteration:
         return self.spare + self.shift
 
     def step(self, backups: Backups) -> tuple[float, float, float]:
-        """Make a backup. Gives the bounds on the limit less the old values, and the largest size."""
+        """Make a backup. Gives bounds on the limit less the old values, and the largest size."""
         low, high, size = backups.backup(self.values, self.spare, self.choice)
         self.values, self.spare = self.spare, self.values
         if self.may_end:  # the end is a state whose value does not change

@@ -313,7 +313,7 @@ class Trellis:
         """Viterbi's forward pass, all in logarithms.
 
         `ahead` is kept as the best scores before the next observation, and `last` after the last.
-        `record` gets a row for each time: the scores, or each state's best source for the next step.
+        `record` gets a row for each time: the scores, or each state's best source in the next.
         """
         size: Index = self._size
         prior: Doubles = doubles(ahead)

@@ -30,6 +30,9 @@ PROGRAMS = [*ROOT.glob("kb/*.pl"), *ROOT.glob("bench/programs/*/*.pl")]
         ("p(X) :- p(s(X)).", "left recursion: p/1"),
         ("e --> [1].\ne --> e, [+], [1].", "left recursion: e/2"),
         ("a(X) :- b(X).\nb(X) :- ( X = 1 ; a(X) ).", "a/1 calls itself through b/1"),
+        ("0.3::rain.\nwet :- rian.", "2:1: error: unknown procedure rian/0"),
+        ("0.3::rain.\n0.5::wet :- rain(_).", "2:1: error: wrong arity: rain/1"),
+        ("0.3::rain.\nquery(snow).", "2:1: error: unknown procedure snow/0"),
     ],
 )
 def test_a_fault_is_reported_with_its_place(logic, program, fault):
@@ -53,6 +56,8 @@ def test_a_fault_is_reported_with_its_place(logic, program, fault):
         "p :- assertz(seen(1)), seen(_).",
         "p(G) :- call(G, 1), G, sum_list([], _), _:q.",
         "term_expansion(x, [made(1)]).\nx.\np :- made(_).",
+        "0.3::a; 0.2::b(1).\n0.5::c :- a, not b(_).\nevidence(\\+ a).\nquery(c).",
+        "0.3::e(a, b).\np(X, Y) :- e(X, Y).\np(X, Y) :- p(X, Z), e(Z, Y).\nquery(p(a, _)).",
     ],
 )
 def test_a_sound_program_raises_no_alarm(logic, program):

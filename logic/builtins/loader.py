@@ -218,8 +218,8 @@ class Load:
         return not self.source.is_library and self.screen() is None
 
     def look_for_hooks(self) -> None:
-        self.has_hooks = self.is_expanded() and any(
-            hooks(self.program, self.module, name) for name in HOOKS
+        self.has_hooks = self.screen() is not None or (
+            self.is_expanded() and any(hooks(self.program, self.module, name) for name in HOOKS)
         )
 
     def mark(self, marker: str) -> None:
@@ -235,9 +235,12 @@ class Load:
         if not self.has_hooks:
             self.take(term)
             return
-        clauses = Var()
-        goal = Term("$expand_clauses", self.module.name, term, clauses)
-        for each in solve_once(self.program, self.program.system, goal, clauses, self.budget):
+        if screen := self.screen():
+            clauses = screen.expansion(term)
+        else:
+            goal = Term("$expand_clauses", self.module.name, term, clauses := Var())
+            clauses = solve_once(self.program, self.program.system, goal, clauses, self.budget)
+        for each in clauses:
             if not (type(each) is str and each in ("begin_of_file", "end_of_file")):
                 self.take(each)
 

@@ -97,6 +97,15 @@ class _Checker(Diagnostics):
                     return "true"
         return goal
 
+    def expansion(self, term: Any) -> list[Any]:
+        """No hook runs, but an annotated clause is kept as library(probability) keeps it."""
+        head, body = term.args if is_compound(term, ":-", 2) else (term, "true")
+        if is_compound(head, ";", 2) and is_compound(head.args[0], *ANNOTATED):
+            head = Term("::", "one_of", head)
+        if not is_compound(head, *ANNOTATED):
+            return [term]
+        return [Term(":-", Term("multifile", indicator(*ANNOTATED))), Term(":-", head, body)]
+
     def directive(self, module: Module, directive: Any, file: str, line: int) -> Any:
         """The part of a directive that may run. The rest is checked as a clause's body is."""
         kept: Any = "true"

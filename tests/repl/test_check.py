@@ -56,7 +56,7 @@ def test_a_fault_is_reported_with_its_place(logic, program, fault):
         "p :- assertz(seen(1)), seen(_).",
         "p(G) :- call(G, 1), G, sum_list([], _), _:q.",
         "term_expansion(x, [made(1)]).\nx.\np :- made(_).",
-        "0.3::a; 0.2::b(1).\n0.5::c :- a, not b(_).\nevidence(\\+ a).\nquery(c).",
+        "0.3::a; 0.2::b(1).\nevidence(\\+ a).\n0.5::c :- a, not b(_).\nquery(c).",
         "0.3::e(a, b).\np(X, Y) :- e(X, Y).\np(X, Y) :- p(X, Z), e(Z, Y).\nquery(p(a, _)).",
     ],
 )

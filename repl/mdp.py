@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from os.path import exists
 from re import fullmatch
 from typing import Any
+from warnings import catch_warnings
 
 from logic import KnowledgeBase
 from logic.extras import require
@@ -76,18 +77,19 @@ def environment(options: Namespace) -> Any:
         return None
     gymnasium = require("gymnasium", "sim")
     try:
-        return gymnasium.make(options.files.pop(0))
+        with catch_warnings(record=True):  # gymnasium warns of what it then raises
+            return gymnasium.make(options.files.pop(0))
     except gymnasium.error.Error as fault:
         raise ProbabilityError(str(fault)) from None
 
 
 def grid_of(env: Any) -> dict[str, Any]:
     """The layout of the two gymnasium environments whose states are the cells of a grid."""
-    inner = getattr(env, "unwrapped", None)
+    inner: Any = getattr(env, "unwrapped", None)
     if type(inner).__name__ == "FrozenLakeEnv":
-        return {"shape": inner.desc.shape, "arrows": ["left", "down", "right", "up"]}  # type: ignore[union-attr]
+        return {"shape": inner.desc.shape, "arrows": ["left", "down", "right", "up"]}
     if type(inner).__name__ == "CliffWalkingEnv":
-        return {"shape": inner.shape, "arrows": ["up", "right", "down", "left"]}  # type: ignore[union-attr]
+        return {"shape": inner.shape, "arrows": ["up", "right", "down", "left"]}
     return {}
 
 

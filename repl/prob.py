@@ -75,7 +75,7 @@ def answer(options: Namespace) -> Results:
     kb, text = KnowledgeBase(timeout=options.timeout), read_source(path)
     for name, table in chosen_tables(options):
         kb.add_facts(name, table)
-    if "::" in text or "query" in text:
+    if re.search(r"::|\bquery\(", text):
         program = probability.ProbabilisticProgram(text, kb, path=path)
         if program.is_probabilistic:
             return of_program(program, options)
@@ -83,9 +83,13 @@ def answer(options: Namespace) -> Results:
     for (name, arity), report in MODELS.items():
         if Facts.of(kb).defines(name, arity):
             return report(kb, options)
+    if Facts.of(kb).defines("transition", 4):
+        raise ProbabilityError(
+            f"{options.file}: transition/4 states an MDP, which logic mdp solves"
+        )
     known = ", ".join(f"{name}/{arity}" for name, arity in MODELS)
     raise ProbabilityError(
-        f"{path}: there is no model here: no clause with ::, and none of {known}"
+        f"{options.file}: there is no model here: no clause with ::, and none of {known}"
     )
 
 
@@ -212,7 +216,7 @@ def of_series(kb: KnowledgeBase, options: Namespace) -> Results:
     warping = probability.dtw(rows[0][1], rows[1][1], options.band)
     if options.plot:
         warping.plot(options.plot)
-    return {"match": dict(enumerate(warping.path)), "cost": warping.cost}
+    return {"match": warping.path, "cost": warping.cost}
 
 
 MODELS: dict[tuple[str, int], Callable[[KnowledgeBase, Namespace], Results]] = {

@@ -15,7 +15,7 @@ from logic.probability.facts import result_rows, shown, source_text, to_term
 from repl.options import add_facts_options, count, seconds, size
 
 Results = dict[str, Any]
-"""By the name of their facts. Each is a value, or mappings that lead to values."""
+"""By the name of their facts. Each is a value, a list of rows, or mappings that lead to values."""
 
 
 def add_common_options(parser: ArgumentParser) -> None:
@@ -57,6 +57,8 @@ def _name(name: Any) -> str:
 def _as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {_name(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return value
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     return value if isinstance(value, int) else _name(value)
@@ -73,17 +75,24 @@ def print_columns(rows: list[Any]) -> None:
     )
 
 
+def _rows(result: Any) -> list[Any]:
+    if isinstance(result, Mapping):
+        return list(result_rows(result))
+    return result if isinstance(result, list) else [(to_term(result),)]
+
+
 def print_results(options: Namespace, results: Results) -> None:
     """One result alone is printed without its name."""
     if options.json:
         print(json.dumps(_as_json(next(iter(results.values())) if len(results) == 1 else results)))
     elif options.as_facts:
-        sys.stdout.write(source_text(Term(*row) for row in result_rows(results)))
+        for name, result in results.items():
+            sys.stdout.write(source_text(Term(name, *row) for row in _rows(result)))
     else:
         for name, result in results.items():
-            if not isinstance(result, Mapping):
+            if not isinstance(result, Mapping | list):
                 print_columns([(name, to_term(result))])
                 continue
             if len(results) > 1:
                 print(f"% {name}")
-            print_columns(list(result_rows(result)))
+            print_columns(_rows(result))

@@ -72,10 +72,15 @@ def head_key(machine: Machine, head: Cell) -> Cell:
     return functor(head, 0)
 
 
+def is_reserved(name: str, arity: int) -> bool:
+    """Whether no program may define this predicate."""
+    return f"{name}/{arity}" in _ISO
+
+
 @cython.ccall
 def check_may_define(program: Program, module: Module, key: Cell) -> None:
     name, arity = program.symbols.name(key), functor_arity(key)
-    is_taken = f"{name}/{arity}" in _ISO and not module.is_system
+    is_taken = is_reserved(name, arity) and not module.is_system
     if (
         is_taken
         or (module.is_system and is_primitive(name, arity))

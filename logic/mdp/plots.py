@@ -69,6 +69,8 @@ def plot_grid(solution: Solution, path: Target, shape: Any, place: Any, arrows: 
     is_written = max(width, height) <= MOST_WRITTEN
     for state, (across, up) in places.items() if max(width, height) <= MOST_ARROWS else ():
         value, action = solution.values[state], solution.action(solution.states[state])
+        if solution.is_indifferent(solution.states[state]):
+            action = None
         ink = "white" if not np.isfinite(value) or image.norm(value) > 0.65 else "black"
         style = {"ha": "center", "va": "center", "color": ink, "textcoords": "offset points"}
         word = action.args[0] if isinstance(action, Term) and len(action.args) == 1 else action

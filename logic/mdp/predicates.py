@@ -81,7 +81,6 @@ def worths(_: Any, solution: Solution, state: Any) -> Any:
 
 
 @builtin("$mdp_number", MACHINE, ATOM, TERM, TERM, OUT)
-@served
 def number(machine: Any, module: str, expression: Any, fact: Any) -> float:
     """Value is that of an expression in Fact, or else an error says where Fact is."""
     return facts_in(machine, module).number(expression, fact)

@@ -76,6 +76,11 @@ class Solution:
         taken = self._layout.taken
         return {self.actions[taken[n]]: float(self._worths[n]) for n in pairs if taken[n] != NONE}
 
+    def is_indifferent(self, state: Any) -> bool:
+        """Whether the state has several actions, all worth the same: a hole, or one never seen."""
+        worths = [] if self._find_worths is None else list(self.q_values(state).values())
+        return len(worths) > 1 and min(worths) == max(worths)
+
     def named_values(self) -> dict[Any, float]:
         return self._layout.states.label(self.values)
 

@@ -91,6 +91,8 @@ class ProbabilisticProgram:
         stated = [(goal, True) for [goal] in self._stated("evidence", 1)]
         found = {}
         for goal, truth in [*stated, *self._stated("evidence", 2), *given]:
+            if truth == "none":  # ProbLog's word for not observed
+                continue
             if (word := str(truth).lower()) not in ("true", "false"):
                 place = self._grounder.translation.places.get(("evidence", 2), "") * (
                     (goal, truth) not in given

@@ -112,6 +112,8 @@ def from_text(
                 if other.resolve() not in included:
                     included.add(other.resolve())
                     yield from from_text(read_source(other), other, operators, included)
+            case Term(":-", (Term("unknown", (setting,)),)):
+                yield Statement([], [], Term("set_prolog_flag", "unknown", setting), place)
             case Term(":-" | "?-", (goal,)):
                 yield Statement([], [], goal, place)
             case _:

@@ -5,13 +5,18 @@ tabled predicate that holds of whatever is true in some world, with one more arg
 number in the ground program. Each clause ends by adding its instance to that program. A negation of
 something uncertain always succeeds, and leaves its goal to be grounded later.
 
-The other predicates stay plain Prolog. They are tabled if they recurse over flat arguments, as over
-a graph, since ProbLog's programs count on that.
+The other predicates stay plain Prolog. ProbLog's programs count on tabling, so they are tabled if
+they recurse, unless they have a cut or each recursive call takes an argument apart.
+
+A predicate whose name Prolog reserves and ProbLog does not, as `close/1`, is renamed just as an
+uncertain one is.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import Any
 
+from logic.builtins.definitions import is_reserved
 from logic.graphs import strong_components
 from logic.probability.statements import CONTROL, Key, Statement, key_of
 from logic.syntax.terms import Term, Var, variable_counts
@@ -50,9 +55,17 @@ def _numbered(atom: Any, number: Any) -> Term:
     return Term(f"possible {key_of(atom)[0]}", *getattr(atom, "args", ()), number)
 
 
-def _is_structural(head: Any) -> bool:
-    parts = (part for part in getattr(head, "args", ()) if type(part) in (Term, list))
-    return any(map(variable_counts, parts))
+def _descends(head: Any, goal: Any) -> bool:
+    """Whether an argument of the goal is a variable from inside the same argument of the head."""
+    pairs = zip(getattr(head, "args", ()), getattr(goal, "args", ()), strict=False)
+    return any(
+        type(part) is Var and type(whole) is not Var and part in variable_counts(whole)
+        for whole, part in pairs
+    )
+
+
+def _is_borrowed(key: Key) -> bool:
+    return is_reserved(*key) and key[0].isidentifier() and key[0] not in ("call", "true", "is")
 
 
 class Translation:
@@ -66,16 +79,19 @@ class Translation:
         self.with_rules: set[Key] = set()
         self.places: dict[Key, str] = {}
         dispatchers: set[Key] = set()
+        circling: dict[Key, set[Key]] = {}  # the calls that take no argument apart
         for heads, chances, body, place in statements:
             goals = [] if body == "true" else list(goals_in(body))
             for head in heads:
                 self.calls.setdefault(key := key_of(head), set()).update(map(key_of, goals))
                 self.places.setdefault(key, place)
-                if chances:
+                if chances or _is_borrowed(key):
                     self.uncertain.add(key)
                 if goals:
                     self.with_rules.add(key)
-                    if "!" in goals or _is_structural(head):
+                    level = (key_of(goal) for goal in goals if not _descends(head, goal))
+                    circling.setdefault(key, set()).update(level)
+                    if "!" in goals:
                         self.procedural.add(key)
                     if any(type(goal) is Var for goal in goals):
                         dispatchers.add(key)
@@ -83,9 +99,10 @@ class Translation:
         self.recursive: set[Key] = set()
         for group in groups:
             called = set().union(*(self.calls[key] for key in group))
+            circles = set[Key]().union(*(circling.get(key, ()) for key in group))
             if not (self.uncertain.isdisjoint([*called, *group]) and dispatchers.isdisjoint(group)):
                 self.uncertain.update(group)
-            elif not called.isdisjoint(group) and self.procedural.isdisjoint(group):
+            elif self.procedural.isdisjoint(group) and not circles.isdisjoint(group):
                 self.recursive.update(group)
 
     def is_uncertain(self, body: Any) -> bool:
@@ -143,7 +160,7 @@ class Translation:
 
     def guards(self) -> Iterator[Term]:
         """Under its own name an uncertain predicate is an error: plain Prolog has called it."""
-        for name, arity in self.uncertain:
+        for name, arity in filterfalse(_is_borrowed, self.uncertain):
             head = Term(name, *(Var() for _ in range(arity))) if arity else name
             yield Term(":-", head, Term("$ground_misuse", self.recorder, head))
 

@@ -39,6 +39,10 @@ PROGRAMS = [
     "0.3::stress(X) :- p(X). 0.2::sways(X,Y) :- p(X), p(Y). smokes(X) :- stress(X)."
     " smokes(X) :- f(X,Y), sways(Y,X), smokes(Y). p(1). p(2). p(3). f(1,2). f(2,1). f(2,3). f(3,1)."
     " evidence(smokes(2), true). evidence(sways(3,2), false). query(smokes(X)) :- p(X).",
+    "e(f(1),f(2)). e(f(2),f(1)). p(f(X),Y) :- e(f(X),Y). p(f(X),Y) :- e(f(X),Z), p(Z,Y)."
+    " 0.5::a :- p(f(1),f(1)), \\+ p(f(1),f(3)). query(a).",
+    "0.4::close(door). read(book). 0.5::q :- close(_), read(book). query(q). query(close(_)).",
+    ":- unknown(fail). 0.5::a. c :- a, \\+ b. evidence(a, none). query(c).",
 ]
 
 

@@ -16,7 +16,7 @@ from logic.api.settings import ABSENT, assign, can_change, is_fixed, settings
 from logic.builtins.flags import set_stack_limit
 from logic.builtins.loader import Source, Sources
 from logic.engine.clauses import forget_code
-from logic.engine.compiler.generator import INLINED
+from logic.engine.compiler.generator import ASSUMED
 from logic.engine.linker import is_primitive
 from logic.engine.program import Module, Predicate, Program
 from logic.syntax.operators import EDITION, Operators
@@ -118,7 +118,7 @@ def _put_back_predicate(program: Program, _: str, predicate: Predicate, earlier:
 def _may_be_inlined(predicate: Predicate) -> bool:
     return (
         is_primitive(predicate.name, predicate.arity)
-        or (predicate.name, predicate.arity) in INLINED
+        or (predicate.name, predicate.arity) in ASSUMED
     )
 
 

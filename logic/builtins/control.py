@@ -1,6 +1,6 @@
 """Exceptions, cleanup handlers, and the bags of `findall/3`."""
 
-from typing import Any, Final
+from typing import Any
 
 import cython
 
@@ -33,7 +33,7 @@ from logic.engine.convert import to_cell, to_term
 from logic.engine.errors import error, instantiation_error, type_error
 from logic.engine.foreign import CELL, HELD, MACHINE, MODULE, OUT_CELL, builtin, held
 from logic.engine.images import Image, load_image, write_image
-from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, OUTER, PREVIOUS
+from logic.engine.layout import ALTERNATIVE, CAUGHT, EXITED, HANDLER, HANDLER_CELLS, OUTER, PREVIOUS
 from logic.engine.machine import Machine
 from logic.engine.opcodes import AT_CATCH, AT_CLEANUP
 from logic.engine.program import Module
@@ -42,7 +42,6 @@ from logic.engine.words import Buffer, Word, copy_words
 from logic.syntax.grammar import GrammarError, translate_body
 from logic.syntax.terms import Term, Var
 
-HANDLER_CELLS: Final = 4
 _GRAMMAR_CONSTRUCTS = {",", ";", "|", "->", "*->", "\\+", "{}", "!", ":", "[|]", "call"}
 
 

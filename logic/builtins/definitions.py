@@ -17,7 +17,7 @@ from logic.engine.cells import (
     tag,
 )
 from logic.engine.clauses import clauses_of, erase, forget_code
-from logic.engine.compiler.generator import INLINED
+from logic.engine.compiler.generator import ASSUMED, INLINED
 from logic.engine.convert import to_term
 from logic.engine.errors import (
     domain_error,
@@ -101,7 +101,8 @@ def own(program: Program, module: Module, key: Cell) -> Predicate:
         if f"{name[0]}/{name[1]}" in _HOOKS and module.name in _hosts(name[0]):
             predicate.is_dynamic = True
             predicate.properties.add("multifile")
-        if not module.is_system and (name in INLINED or name in BUILTINS):
+        is_library = module.file is not None and module.file.is_library
+        if not (module.is_system or is_library) and (name in ASSUMED or name in BUILTINS):
             forget_code(program)
     return predicate
 

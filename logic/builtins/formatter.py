@@ -236,7 +236,8 @@ class Formatting:
             self._pieces.append(self._template._suffix)
         if self._fills:
             self._pad(0)
-        self._send()
+        if self._pieces:
+            self.stream.write("".join(self._pieces))
         if self._used < len(self._arguments):
             raise _format_error("too many arguments")
         return None
@@ -244,8 +245,8 @@ class Formatting:
     @cython.cfunc
     def _send(self) -> None:
         if self._pieces:
-            text: str = "".join(self._pieces)
-            self._pieces = []
+            text: str = self._pieces[0] if len(self._pieces) == 1 else "".join(self._pieces)
+            del self._pieces[:]
             self.stream.write(text)
             self._start = _column_after(self._start, text)
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from logic.builtins.definitions import indicated, listed, name_and_arity
 from logic.builtins.loader import Sources
+from logic.engine.clauses import forget_code
+from logic.engine.compiler.generator import ASSUMED
 from logic.engine.errors import domain_error, permission_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, MODULE, OUT, TERM, builtin, maybe
 from logic.engine.machine import Machine
@@ -107,6 +109,8 @@ def import_predicate(program: Program, predicate: Predicate, into: Module, name:
         return
     if name != predicate.name:
         predicate.properties.add("renamed")
+    if (name, predicate.arity) in ASSUMED and not getattr(predicate.file, "is_library", False):
+        forget_code(program)
     local.imported = predicate
     program.unlink(local)
 

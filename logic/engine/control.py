@@ -21,6 +21,7 @@ from logic.engine.cells import (
     NO_CELL,
     PAIR,
     QUALIFIED,
+    STRUCTURE,
     SYSTEM,
     Cell,
     argument,
@@ -341,6 +342,13 @@ def _may_catch(machine: Machine, catcher: Cell, ball: Image) -> cython.bint:
     """
     if is_variable(deref(machine.words, catcher)) or machine.top > machine.max_words // 2:
         return True
+    catcher = deref(machine.words, catcher)
+    image: Words = machine.program.store.words
+    root: Cell = image[ball.address]
+    if tag(root) == STRUCTURE and not has_functor(
+        machine.words, catcher, image[ball.address + target(root)]
+    ):
+        return False
     copy: Cell = ball.load(machine)
     mark: Word = machine.begin_trial()
     fits: cython.bint = unify(machine, copy, catcher)

@@ -22,7 +22,9 @@ from logic.engine.cells import (
     LIST,
     NO_CELL,
     QUALIFIED,
+    REFERENCE,
     STRUCTURE,
+    TRUE,
     Cell,
     argument,
     deref,
@@ -53,18 +55,23 @@ from logic.engine.foreign import run_builtin
 from logic.engine.heap import MARGIN, bind, unbound
 from logic.engine.layout import (
     ALTERNATIVE,
+    CAUGHT,
     CHOICE_HEADER,
     CONTINUATION,
     CURSOR_STUB,
     ENTRY,
+    EXITED,
     FRAME,
     FRAME_SIZE,
     FUNCTOR,
+    HANDLER,
+    HANDLER_CELLS,
     LIVE_PLACES,
     LIVE_REGISTERS,
     META_ARGUMENTS,
     MODULE,
     MODULE_NAME,
+    OUTER,
     PARENT,
     PREVIOUS,
     RETURN,
@@ -74,6 +81,7 @@ from logic.engine.layout import (
 )
 from logic.engine.machine import Machine, cut, rewind, write_choice
 from logic.engine.opcodes import (
+    AT_CATCH,
     AT_DISCARD,
     AT_PROCEED,
     CACHED_FUNCTOR,
@@ -104,7 +112,8 @@ def run(machine: Machine) -> Word:
         p: Word = machine.instruction
         if machine.at_port:
             return 0
-        if code[p] == op.ENTER_BUILTIN or (code[p] == op.BUILTIN and not machine.wake_from):
+        is_inline: cython.bint = code[p] in (op.BUILTIN, op.EXIT) and not machine.wake_from
+        if is_inline or code[p] in (op.ENTER_BUILTIN, op.ENTER_CATCH):
             run_builtin(machine)
         elif code[p] == op.OPEN_CURSOR:
             open_cursor(machine, p - CURSOR_STUB, RUN)
@@ -342,6 +351,48 @@ def _run_quickly(machine: Machine) -> Word:
                 break  # a goal within a goal: it may be cyclic, so the slow way counts it
             spread_arguments(stack, heap, a, count)
             p = code[code[i + CACHED_PREDICATE] + ENTRY]
+            continue
+        elif opcode == op.QUALIFY:
+            b = code[code[p - STUB + MODULE] + MODULE_NAME]
+            count = code[p - STUB + META_ARGUMENTS]
+            i = 0
+            while count >> i and top + 2 * MARGIN < machine.capacity:
+                if count >> i & 1:
+                    a = stack[i] = deref(heap, stack[i])
+                    if not has_functor(heap, a, QUALIFIED):
+                        heap[top], heap[top + 1], heap[top + 2] = QUALIFIED, b, a
+                        stack[i] = pointer(top, STRUCTURE)
+                        top += 3
+                    elif has_functor(heap, argument(heap, a, 1), QUALIFIED):
+                        break
+                i += 1
+            if count >> i:
+                break  # to qualify again what has been does no harm
+            p = code[p - STUB + TARGET]
+            continue
+        elif opcode == op.ENTER_CATCH:
+            choice = max(frame, machine.choice) + CHOICE_HEADER + HANDLER_CELLS
+            a = deref(heap, stack[1])
+            if choice > machine.stack_capacity or tag(a) != REFERENCE:
+                break
+            stack[choice + HANDLER], stack[choice + CAUGHT] = stack[0], a
+            stack[choice + EXITED] = unbound(heap, top)
+            stack[choice + OUTER] = small(machine.bag_depth)
+            top += 1
+            write_choice(machine, stack, choice, AT_CATCH, frame, top, HANDLER_CELLS)
+            bind(machine, heap, a, numbered(choice, BARRIER))
+            p = machine.continuation if top <= machine.limit else AT_PROCEED
+            continue
+        elif opcode == op.EXIT:
+            choice = machine.choice
+            if tag(code[p + 4]) != KNOWN or tag(code[p + 5]) != FRESH or machine.wake_from:
+                break
+            a = deref(heap, fetch(stack, frame, code[p + 4]))
+            if a != numbered(choice, BARRIER) or stack[choice + ALTERNATIVE] != AT_CATCH:
+                break
+            machine.choice = stack[choice + PREVIOUS]
+            stack[locate(source_place(code[p + 5]), frame)] = TRUE
+            p += 6
             continue
         elif opcode == op.PROCEED:
             if top > machine.limit:

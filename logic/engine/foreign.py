@@ -30,7 +30,7 @@ from logic.engine.errors import PrologError, builtin_context, instantiation_erro
 from logic.engine.layout import MODULE as MODULE_OF
 from logic.engine.layout import PREVIOUS, SAVED, STUB, TARGET
 from logic.engine.machine import Machine, take
-from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION, AT_PROCEED, BUILTIN
+from logic.engine.opcodes import AT_FAIL, AT_NEXT_SOLUTION, AT_PROCEED, BUILTIN, EXIT
 from logic.engine.sandbox import patrol
 from logic.engine.unify import unify
 from logic.engine.walks import list_end
@@ -178,7 +178,7 @@ def run_builtin(machine: Machine) -> Word:
     """Run the BUILTIN instruction or the ENTER_BUILTIN stub that the machine stands at."""
     code: Words = machine.program.store.words
     p: Word = machine.instruction
-    is_inline: cython.bint = code[p] == BUILTIN
+    is_inline: cython.bint = code[p] in (BUILTIN, EXIT)
     entry: Builtin = cython.cast(
         Builtin, _NUMBERED[code[p + 2 if is_inline else p - STUB + TARGET]]
     )

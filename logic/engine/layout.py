@@ -31,6 +31,7 @@ HANDLER: Final = SAVED
 EXITED: Final = SAVED - 1  # a variable, bound while the goal has exited with choices left
 OUTER: Final = SAVED - 2  # the depth of `findall/3`, or the previous cleanup choice point
 CAUGHT: Final = SAVED - 3
+HANDLER_CELLS: Final = 4
 
 # What a cursor over clauses saves, as small integers, before the arguments.
 CURSOR_PREDICATE: Final = SAVED

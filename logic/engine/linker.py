@@ -12,6 +12,7 @@ from logic.engine.layout import CURSOR_STUB, ENTRY, META_ARGUMENTS, TABLE_STUB, 
 from logic.engine.opcodes import (
     CONTROL,
     ENTER_BUILTIN,
+    ENTER_CATCH,
     META_CALL,
     OPEN_CURSOR,
     QUALIFY,
@@ -78,7 +79,7 @@ def link(program: Program, caller: Predicate) -> cython.bint:
     if predicate.builtin is not None:
         if program.sandboxed and not predicate.builtin.is_safe:
             raise permission_error("call", "sandboxed", predicate.indicator)
-        program.set_stub(record, ENTER_BUILTIN)
+        program.set_stub(record, ENTER_CATCH if predicate.name == "$catch" else ENTER_BUILTIN)
         program.store.words[record + TARGET] = predicate.builtin.number
         return True
     if predicate.module is program.system and is_primitive(predicate.name, predicate.arity):

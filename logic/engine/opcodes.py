@@ -105,6 +105,10 @@ SCHEDULE: Final = 73
 FEED_CONSUMER: Final = 74
 NEXT_ANSWER: Final = 75
 
+# Two builtins whose usual case the dispatch loop does itself.
+ENTER_CATCH: Final = 76  # the ENTER_BUILTIN of '$catch'/2
+EXIT: Final = 77  # the BUILTIN of '$exit'/2
+
 SAVED_AT_ONCE: Final = 4  # TRY makes room for this many arguments, and copies them without a loop
 SMALL_FUNCTOR: Final = 8  # the arity up to which PUT_FUNCTOR builds in line
 

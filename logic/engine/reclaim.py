@@ -62,6 +62,8 @@ class Census:
         atoms: cython.p_uchar = self.atoms
         for i in range(size):
             cell: Cell = words[i]
+            if cell & ATOM != ATOM:  # nor is it an OBJECT
+                continue
             number: Word = number_of(cell)
             if tag(cell) == ATOM and 0 <= number < atom_count:
                 atoms[number] = 1

@@ -321,13 +321,15 @@ class _Writer:
     @cython.wraparound(False)
     def next_argument(self, frame: _Frame, index: cython.Py_ssize_t) -> cython.int:
         arguments: tuple[Any, ...] = frame.parts
-        if index == len(arguments):
-            self.close(")")
-            return 0
-        if index:
-            self.separator(",")
-        self.begin(arguments[index], ARGUMENT_PRIORITY, frame.depth, False)
-        return 0
+        height: cython.Py_ssize_t = self.height
+        while index < len(arguments):
+            if index:
+                self.separator(",")
+            self.begin(arguments[index], ARGUMENT_PRIORITY, frame.depth, False)
+            frame.index = index = index + 1
+            if self.height > height:
+                return 0
+        return self.close(")")
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)

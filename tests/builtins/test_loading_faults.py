@@ -56,3 +56,14 @@ def test_a_programs_own_predicate_silently_overrides_the_librarys(capsys):
     kb.load("append(_, _, mine).  succ(_, _) :- assertz(seen).")
     assert kb.once("uses(X), seen, append([[a], [b]], Y)") == {"X": "mine", "Y": ["a", "b"]}
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    "later", ["maplist(_, mine).", ":- module(m, [maplist/2]). maplist(_, mine)."]
+)
+def test_a_definition_of_maplist_reaches_code_that_has_already_run(later):
+    kb = KnowledgeBase()
+    kb.load("uses(X) :- maplist(=(a), X).")
+    assert kb.once("uses(X)")["X"] == []
+    kb.load(later)
+    assert kb.once("uses(X)")["X"] == "mine"

@@ -20,6 +20,8 @@ from logic.engine.compiler.instructions import (
     Register,
     operand,
 )
+from logic.engine.compiler.lifting import GOAL_ARGUMENTS
+from logic.engine.compiler.loops import LOOPS
 from logic.engine.compiler.terms import TermCompiler, before
 from logic.engine.convert import functor_cell
 from logic.engine.foreign import BUILTINS
@@ -43,6 +45,7 @@ _SPECIAL = {
     *(("$choice", 1), ("$cut", 1)),
 }
 INLINED = EXPANDED | _TESTS | _SPECIAL
+ASSUMED = INLINED | LOOPS | GOAL_ARGUMENTS.keys()  # code may rely on what these mean
 
 
 @cython.final
@@ -153,7 +156,8 @@ class ClauseCompiler(TermCompiler):
         if entry is None or not entry.is_inline or (self.program.sandboxed and not entry.is_safe):
             return False
         sources = self.sources(goal.args)
-        self.emit(op.BUILTIN, [before(), entry.number, goal.module.record, *sources])
+        opcode: Word = op.EXIT if key == ("$exit", 2) else op.BUILTIN
+        self.emit(opcode, [before(), entry.number, goal.module.record, *sources])
         return True
 
     @cython.cfunc

@@ -2,21 +2,15 @@
 
 library(yall) copies a lambda before each call. A variable that occurs nowhere else in the clause
 is then always new, just as the variables of a clause are. So the lambda becomes a predicate of its
-own, and only the variables that it has in common with its clause are still copied. The stored
-clause does not change: `listing/1` and `clause/2` show what was written.
+own, and only the variables that it has in common with its clause are still copied.
 """
 
 from typing import Any
 
-from logic.engine.clauses import add_clause, to_body
 from logic.engine.compiler.goals import Goal, survey
-from logic.engine.convert import forget_variables, functor_cell, to_cell
-from logic.engine.errors import PrologError
-from logic.engine.program import Module, Program
+from logic.engine.compiler.lifting import HOME, MOST_VARIABLES, define, is_body, is_ours, make_goal
+from logic.engine.program import Program
 from logic.syntax.terms import Term, Var, is_compound
-
-HOME = "$lambdas"
-MOST_VARIABLES = 64  # that a closure may carry
 
 # Predicates that do nothing with their first argument but call it, and how many arguments they add.
 CALLERS = {
@@ -52,9 +46,9 @@ def _calls_lambda(program: Program, goal: Goal) -> bool:
         and type(parameters) is list
         and len(parameters) <= added
         and len(_variables(goal.args[0])) <= MOST_VARIABLES
-        and _is_body(program, goal.args[0].args[1])
-        and _is_ours(program, goal.module, goal.name, len(goal.args))
-        and _is_ours(program, goal.module, ">>", added + 2)
+        and is_body(program, goal.args[0].args[1])
+        and is_ours(program, goal.module, goal.name, len(goal.args))
+        and is_ours(program, goal.module, ">>", added + 2)
     )
 
 
@@ -73,29 +67,13 @@ def _variables(term: Any) -> list[Var]:
     return list(dict.fromkeys(found))
 
 
-def _is_body(program: Program, term: Any) -> bool:
-    try:
-        to_body(program.workspace, to_cell(program.workspace, term))
-    except PrologError:
-        return False
-    finally:
-        forget_variables(program.workspace)
-    return True
-
-
-def _is_ours(program: Program, module: Module, name: str, arity: int) -> bool:
-    """Whether a name means what the system or its libraries make it mean."""
-    found = module.visible(functor_cell(program.workspace, name, arity))
-    return found is None or found.module.is_system or bool(found.file and found.file.is_library)
-
-
 def _closure(program: Program, goal: Goal, shared: list[Var], copied: list[Var]) -> Term:
     expression = goal.args[0]
     parameters = _parameters(expression)
     arguments = [Var() for _ in range(CALLERS[goal.name, len(goal.args)])]
     spare = arguments[len(parameters) :]
     body = Term("call", expression.args[1], *spare) if spare else expression.args[1]
-    name = _define(
+    name = define(
         program, [*shared, *copied, *parameters, *spare], Term(":", goal.module.name, body)
     )
     if copied:
@@ -104,24 +82,8 @@ def _closure(program: Program, goal: Goal, shared: list[Var], copied: list[Var])
         for variable in copied:
             quickly = Term("->", Term("atomic", variable), "true")
             all_ground = Term(",", Term(";", quickly, Term("ground", variable)), all_ground)
-        as_it_is = Term("->", all_ground, _goal(name, [*shared, *copied, *arguments]))
+        as_it_is = Term("->", all_ground, make_goal(name, [*shared, *copied, *arguments]))
         copy = Term("copy_term_nat", Term("v", *shared, *copied), Term("v", *shared, *copies))
-        on_a_copy = Term(",", copy, _goal(name, [*shared, *copies, *arguments]))
-        name = _define(program, [*shared, *copied, *arguments], Term(";", as_it_is, on_a_copy))
-    return Term(":", HOME, _goal(name, [*shared, *copied]))
-
-
-def _goal(name: str, arguments: list[Any]) -> Any:
-    return Term(name, *arguments) if arguments else name
-
-
-def _define(program: Program, arguments: list[Any], body: Any) -> str:
-    """Make a new predicate of one clause, and give its name."""
-    home = program.modules.get(HOME) or program.add_module(HOME, program.system)
-    predicate = program.predicate(home, f"lambda_{len(home.predicates)}", len(arguments))
-    predicate.is_defined = True
-    heap = program.workspace
-    head = to_cell(heap, _goal(predicate.name, arguments))
-    add_clause(program, heap, predicate, head, to_body(heap, to_cell(heap, body)), False, 0)
-    forget_variables(heap)
-    return predicate.name
+        on_a_copy = Term(",", copy, make_goal(name, [*shared, *copies, *arguments]))
+        name = define(program, [*shared, *copied, *arguments], Term(";", as_it_is, on_a_copy))
+    return Term(":", HOME, make_goal(name, [*shared, *copied]))

@@ -9,8 +9,10 @@ from logic.engine.compiler import single_sided
 from logic.engine.compiler.allocation import allocate
 from logic.engine.compiler.assembler import Assembler
 from logic.engine.compiler.generator import ClauseCompiler
-from logic.engine.compiler.goals import Body
+from logic.engine.compiler.goals import Body, Goal
 from logic.engine.compiler.lambdas import lift_lambdas
+from logic.engine.compiler.lifting import GOAL_ARGUMENTS, lift_goals
+from logic.engine.compiler.loops import LOOPS, specialise_loop
 from logic.engine.compiler.selection import Outline, Selector
 from logic.engine.layout import CODE_OF, NOT_COMPILED
 from logic.engine.program import Predicate, Program
@@ -71,8 +73,16 @@ def _parse(program: Program, predicate: Predicate, clause: Word) -> tuple[Any, A
     if single_sided.PROPERTY in predicate.properties:
         terms = single_sided.as_clause(terms[:-1], terms[-1])
     body: Body = Body(program, predicate.module, terms[-1])
-    if body.has_lambda and not predicate.is_dynamic:
+    if predicate.is_dynamic or body.is_traced:  # what is lifted is never freed
+        return terms[:-1], body
+    if body.has_lambda:
         lift_lambdas(program, terms[:-1], body.calls)
+    goal: Goal
+    for goal in body.calls if predicate.file is None or not predicate.file.is_library else ():
+        if (goal.name, len(goal.args)) in LOOPS:
+            specialise_loop(program, goal)
+        elif (goal.name, len(goal.args)) in GOAL_ARGUMENTS:
+            lift_goals(program, goal)
     return terms[:-1], body
 
 

@@ -24,7 +24,7 @@ GMP_BITS: Final = 1024
 MAX_BITS: Final = 1 << 31
 
 _gmpy2: Any = None
-_mpz: Any = None
+_mpz = cython.declare(object, None)
 
 
 @cython.final

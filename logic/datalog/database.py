@@ -157,9 +157,8 @@ class Database:
             error.message = error.message.replace("/0", "", 1)
         for table in self.tables:
             if table.name == name:
-                error.message = (
-                    f"unknown procedure {name}/{arity}; its table has {table.arity} columns"
-                )
+                columns = f"{table.arity} column{'s' * (table.arity != 1)}"
+                error.message = f"unknown procedure {name}/{arity}; its table has {columns}"
         error.message = f"{place}: {error.message}" if place else error.message
         return error
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from logic.api.headers import COMPARED_ROWS
+from logic.api.rows import as_rows
 from logic.api.tables import SURVEYED_CHARACTERS, SURVEYED_ROWS, parse_table, read_table
 from logic.datalog.database import Database
 from logic.datalog.delimited import NotPlain, Scanner
@@ -98,11 +99,11 @@ def _columns(name: str, data: Any, reading: dict[str, Any]) -> list[Any]:
         if data.ndim not in (1, 2):
             raise DatalogError(f"{name}: an array of facts has 1 or 2 dimensions, not {data.ndim}")
         return [data] if data.ndim == 1 else list(data.T)
-    rows = [row if isinstance(row, tuple | list | np.ndarray) else (row,) for row in data]
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise DatalogError(f"{name}: row {number} has {len(row)} values, row 1 {len(rows[0])}")
-    return list(zip(*rows, strict=True))
+    try:
+        rows, width = as_rows(data)
+    except ValueError as fault:
+        raise DatalogError(f"{name}: {fault}") from None
+    return list(zip(*rows, strict=True)) or [()] * (width or 0)
 
 
 def _of_series(name: str, place: int, series: Any) -> Any:

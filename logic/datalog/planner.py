@@ -222,6 +222,7 @@ class Planner:
 
     def evaluation(self, result: Any, expression: Any) -> Link:
         own: list[Any] = [Var(), Var()]
+        operands: list[Any]
         shown: Any
         match expression:
             case Var() | int():

@@ -38,6 +38,10 @@ class Datalog:
         memory: int = DEFAULT_MEMORY,
         progress: bool = True,
     ) -> None:
+        if not isinstance(rules, KnowledgeBase | str):
+            raise TypeError(
+                f"rules are a text or a KnowledgeBase, not {rules!r}; for a file, use .kb.consult()"
+            )
         self.kb = KnowledgeBase() if isinstance(rules, str) else rules
         if isinstance(rules, str):
             self.kb.load(rules)

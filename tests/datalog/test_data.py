@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logic import String, Term, Var
+from logic import PrologError, String, Term, Var
 from logic.api.tables import TableError, read_table, write_csv
 from logic.datalog import Datalog, DatalogError, inputs
 
@@ -44,6 +44,21 @@ def test_a_frame_keeps_the_type_of_each_column():
     rows = [(1, 1.0, "a", 1, "u"), (2, 2.5, "b", 1.0, "u")]
     assert typed(loaded(frame)) == typed(rows)
     assert [column.dtype.kind for _, column in loaded(frame).to_frame().items()] == [*"ifOOO"]
+
+
+@pytest.mark.parametrize("rows", [[{"a": 1, "b": 2}, {"b": 4, "a": 3}], {1: 2, 3: 4}])
+def test_mappings_are_rows_as_in_a_knowledge_base(rows):
+    assert list(loaded(rows)) == [(1, 2), (3, 4)]
+
+
+def test_facts_past_the_memory_limit_are_refused_in_words():
+    with pytest.raises(PrologError, match="facts outgrew the memory limit"):
+        Datalog(memory=1 << 16).add_facts("t", np.arange(100_000))
+
+
+def test_a_path_is_not_taken_for_rules(tmp_path):
+    with pytest.raises(TypeError, match="consult"):
+        Datalog(tmp_path / "rules.pl")
 
 
 def test_constants_are_told_apart_as_prolog_tells_them():

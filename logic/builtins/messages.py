@@ -137,7 +137,15 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
         case Term("loop_through", (kind, list(goals))):
             steps = [shown(goal) for goal in goals]
             steps[LOOP_SHOWN:-LOOP_SHOWN] = ["..."] * (len(steps) > 2 * LOOP_SHOWN)
-            return f"a tabled goal depends on itself through {_words(kind)}: {' -> '.join(steps)}"
+            loop = " -> ".join(steps)
+            if kind == "unfinished_sum":
+                return (
+                    f"a sum was used before it was finished, and would count twice: {loop}; "
+                    "recurse with its key bound, so that each sum has a table of its own"
+                )
+            return f"a tabled goal depends on itself through {_words(kind)}: {loop}"
+        case Term("resource_error", ("datalog_memory",)):
+            return "the facts outgrew the memory limit: --memory, memory= or a query's stack limit"
         case Term("resource_error", (resource,)):
             return f"out of resources: {_words(resource)}"
         case Term("conditional_compilation_error", ("no_if", directive)):

@@ -12,6 +12,7 @@ from logic.engine.layout import MAX_PREDICATE_ARITY
 from logic.engine.linker import find_definition
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
+from logic.engine.tabling.freshness import note_outside_read
 from logic.syntax.terms import Term, Var, is_compound
 
 
@@ -57,6 +58,12 @@ def _is_users(predicate: Predicate | None, asked_in: Module) -> bool:
     return predicate is not None and (asked_in.is_system or not predicate.module.is_system)
 
 
+def _note_question(program: Program, context: Module) -> None:
+    """Any change to the program may change the answer, so no table may keep it for long."""
+    if not context.is_system:
+        note_outside_read(program)
+
+
 def _head(predicate: Predicate) -> Any:
     return (
         Term(predicate.name, *(Var() for _ in range(predicate.arity)))
@@ -77,6 +84,7 @@ def _key(head: Any) -> tuple[Any, Any]:
 def current_predicate(machine: Machine, context: Module, pattern: Any) -> Iterator[Any]:
     """Name/Arity is a predicate that the program defines."""
     program = machine.program
+    _note_question(program, context)
     module, indicator = _unqualified(program, context, pattern or Term("/", Var(), Var()))
     if type(indicator) is Var:
         indicator = Term("/", Var(), Var())
@@ -98,6 +106,7 @@ def current_predicate(machine: Machine, context: Module, pattern: Any) -> Iterat
 @builtin("current_predicate", MACHINE, MODULE, maybe(TERM), maybe(TERM), solutions=True)
 def current_predicate_by_head(machine: Machine, context: Module, name: Any, pattern: Any) -> Any:
     """Head is the most general goal of a predicate called Name that the program defines."""
+    _note_question(machine.program, context)
     module, head = _unqualified(machine.program, context, Var() if pattern is None else pattern)
     key = (name, head) if type(head) is Var and name is not None else _key(head)
     records = _defined(machine.program, module, *key)
@@ -110,6 +119,7 @@ def current_predicate_by_head(machine: Machine, context: Module, name: Any, patt
 def predicate_property(machine: Machine, context: Module, pattern: Any, wanted: Any) -> Any:
     """Head's predicate has a property, such as dynamic, built_in or number_of_clauses(N)."""
     program = machine.program
+    _note_question(program, context)
     module, head = _unqualified(program, context, Var() if pattern is None else pattern)
     if type(head) not in (str, Term, Var):
         return []

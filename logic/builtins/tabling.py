@@ -6,7 +6,9 @@ from typing import Any
 from logic.builtins.database import clause_parts
 from logic.builtins.definitions import dynamic, indicated, listed, own
 from logic.engine.errors import (
+    builtin_context,
     domain_error,
+    error,
     indicator,
     instantiation_error,
     permission_error,
@@ -195,4 +197,5 @@ def must_be_tabled(machine: Machine, module: Module, goal: int) -> None:
     predicate = definition(program, module, key)
     if predicate is None or "tabled" not in predicate.properties:
         culprit = program.predicate_at(program.predicate_record(module.record, key)).indicator
-        raise permission_error("tnot", "non_tabled_procedure", culprit)
+        formal = Term("permission_error", "tnot", "non_tabled_procedure", culprit)
+        raise error(formal, builtin_context("tnot", 1, "table it, or use \\+"))

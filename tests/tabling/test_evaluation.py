@@ -102,6 +102,31 @@ def test_no_conclusion_is_drawn_from_an_incomplete_table(kb, goal):
     assert raised.value.term.args[0].name == "loop_through"
 
 
+DIAMOND = "e(a, b). e(a, c). e(b, d). e(c, d). e(b, c). e(d, e). :- table ways(_, sum). ways(a, 1)."
+
+
+@pytest.mark.parametrize(
+    "body", ["ways(Y, N), e(Y, X)", "ways(Y, M), ways(a, K), e(Y, X), N is M * K"]
+)
+def test_a_sum_that_would_count_twice_is_an_error(kb, body):
+    kb.load(f"{DIAMOND} ways(X, N) :- {body}.")
+    with pytest.raises(PrologError, match=r"before it was finished.*ways\(.* -> ways\("):
+        kb.holds("ways(_, _)")
+
+
+def test_a_sum_may_recurse_through_finished_sums(kb, values):
+    kb.load(f"{DIAMOND} ways(X, N) :- e(Y, X), ways(Y, N).")
+    assert values(kb, "ways(_, X)") == [1, 1, 2, 3, 3]
+    kb.load(":- table t(_, sum). t(a, 1). t(X, N) :- t(a, N), e(a, Y), e(Y, X).")
+    assert values(kb, "t(_, X)") == [1, 1, 2]
+
+
+def test_tnot_of_a_plain_predicate_says_what_to_do(kb):
+    kb.load("p(1).")
+    with pytest.raises(PrologError, match=r"^tnot/1: .* p/1 \(table it"):
+        kb.holds("tnot(p(2))")
+
+
 def test_an_exception_leaves_no_half_filled_table(kb, values):
     armed = [True]
     kb.load("""

@@ -41,6 +41,21 @@ def test_a_change_drops_the_tables_that_read_it_and_no_others(kb, values, change
     assert values(kb, "allowed(X)") == expected
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "current_predicate(banned/1)",
+        "current_predicate(banned, _)",
+        "predicate_property(banned(_), number_of_clauses(1))",
+    ],
+)
+def test_a_table_that_asked_about_a_predicate_follows_an_assert(kb, question):
+    kb.load(f":- table open/0. open :- \\+ {question}.")
+    assert kb.holds("open")
+    kb.holds("assertz(banned(ana))")
+    assert not kb.holds("open")
+
+
 def test_a_query_sees_its_own_changes(kb):
     kb.load(ACCESS)
     assert kb.holds("allowed(ana), assertz(revoked(ana)), \\+ allowed(ana)")

@@ -124,10 +124,11 @@ def check(seed):
         next(left_open[-1], None)
 
     assert our_answers(program, steps, disturb) == expected, program
+    assert our_answers(program, steps, strategy="datalog") == expected, program
     strategy = chance.choice(["bfs", "iddfs", "astar", "cut"])
     assert our_answers(program, steps, strategy=strategy) == expected, program
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_tables_give_what_a_fresh_swi_prolog_does(seed):
+def test_tables_and_datalog_give_what_a_fresh_swi_prolog_does(seed):
     check(seed)

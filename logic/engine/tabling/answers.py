@@ -22,16 +22,11 @@ from logic.engine.control import enter_system
 from logic.engine.convert import to_cell
 from logic.engine.layout import FIRST_SLOT, FRAME_HEADER
 from logic.engine.machine import Machine, cut
-from logic.engine.opcodes import (
-    AT_FAIL,
-    THEN_FAIL,
-    THEN_REPLACE_ANSWER,
-)
-from logic.engine.tabling.subgoals import (
-    Evaluator,
-    Subgoal,
-)
+from logic.engine.opcodes import AT_FAIL, THEN_FAIL, THEN_REPLACE_ANSWER
+from logic.engine.tabling.subgoals import Consumer, Evaluator, Subgoal
+from logic.engine.tabling.suspension import loop_error
 from logic.engine.tabling.tables import (
+    BY_GOAL,
     INCOMPLETE,
     KEEP_FIRST,
     KEEP_GREATEST,
@@ -50,6 +45,30 @@ from logic.engine.unify import unify_inline
 from logic.engine.words import Buffer, Word, copy_words
 
 UNINDEXED_WORDS: Final = 24  # answers that take no more are searched in order
+
+
+class _Summed(dict[Any, Any]):
+    """The answers of incomplete tables that a sum rests on, each by its table and its end, with
+    the table that has the sum. Nothing can be taken out of a sum, so these may not be replaced."""
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__()
+
+    def release(self) -> None:
+        self.clear()
+
+
+def note_summed(machine: Machine, generator: Subgoal) -> None:
+    """Note that the table being filled has a use for the answer that its consumer was given."""
+    consumer: Consumer | None = generator.consumer
+    if consumer is not None and "sum" in generator.owner.declaration.moded:
+        machine.local(_Summed)[consumer.source, consumer.position] = generator.owner
+
+
+def _check_not_summed(machine: Machine, evaluator: Evaluator, table: Table, old: Word) -> None:
+    owner = machine.local(_Summed).get((table, old + (table.words[old] & SIZE_BITS)))
+    if owner is not None:
+        raise loop_error(machine.program, "unfinished_sum", evaluator.callers(), owner, table)
 
 
 @cython.cfunc
@@ -102,6 +121,8 @@ def add_answer(
     table: Table = generator.owner
     if table.state != INCOMPLETE:
         return 0
+    if table.declaration.joining == BY_GOAL and generator.consumer is not None:
+        note_summed(machine, generator)
     template: Cell = machine.stack[machine.frame + FIRST_SLOT]
     count: Word = functor_arity(machine.words[target(template)])
     keys: Word = count - len(table.declaration.moded)
@@ -122,7 +143,9 @@ def add_answer(
     if old:
         if keys == count or (is_joined and _is_same(machine, table, old, run)):
             return 0
-        if not (is_joined or _improves(machine, evaluator, table, old, template)):
+        if is_joined:
+            _check_not_summed(machine, evaluator, table, old)
+        elif not _improves(machine, evaluator, table, old, template):
             return 0
     _append(machine, evaluator, subgoal, key_size, hashed, old)
     if count == 0:

@@ -50,7 +50,13 @@ from logic.engine.opcodes import (
     THEN_ADD_ANSWER,
 )
 from logic.engine.program import Predicate
-from logic.engine.tabling.answers import add_answer, match_answer, push_ending, write_argument
+from logic.engine.tabling.answers import (
+    add_answer,
+    match_answer,
+    note_summed,
+    push_ending,
+    write_argument,
+)
 from logic.engine.tabling.subgoals import (
     CONSUMER_WORDS,
     SUBGOAL_WORDS,
@@ -60,6 +66,7 @@ from logic.engine.tabling.subgoals import (
 )
 from logic.engine.tabling.suspension import capture_rest, loop_error, obstacle
 from logic.engine.tabling.tables import (
+    BY_GOAL,
     INCOMPLETE,
     NO_MODES,
     REPLACED,
@@ -81,7 +88,7 @@ POSITION: Final = SAVED - 2
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def run_tabling(machine: Machine, opcode: Word) -> Word:
-    evaluator: Evaluator = machine.local(Evaluator)
+    evaluator: Evaluator = _evaluator_of(machine)
     if opcode == op.NEXT_ANSWER:
         return _next_answer(machine, evaluator.variant)
     evaluator.settle(opcode == op.SCHEDULE)
@@ -93,6 +100,16 @@ def run_tabling(machine: Machine, opcode: Word) -> Word:
     if opcode == op.SCHEDULE:
         return _schedule(machine, evaluator, generator)
     return add_answer(machine, evaluator, generator, opcode == op.REPLACE_ANSWER)
+
+
+@cython.cfunc
+@cython.inline
+def _evaluator_of(machine: Machine) -> Evaluator:
+    """A query has so few locals that looking at each is quicker than hashing."""
+    for local in machine.locals.values():
+        if type(local) is Evaluator:
+            return local
+    return cython.cast(Evaluator, machine.local(Evaluator))
 
 
 @cython.cfunc
@@ -203,6 +220,8 @@ def _suspend(machine: Machine, evaluator: Evaluator, table: Table, template: Cel
     kind = obstacle(machine, generator.bag_depth)
     if kind is not None:
         raise loop_error(machine.program, kind, evaluator.callers(), generator.owner, table)
+    if generator.owner.declaration.joining == BY_GOAL:
+        note_summed(machine, generator)
     items: Buffer = machine.scratch
     ending: Word = capture_rest(machine, items)
     consumer: Consumer = Consumer.__new__(Consumer)

@@ -16,6 +16,7 @@
 :- use_module(library(search/handles)).
 :- reexport(library(search/games)).
 :- reexport(library(search/local)).
+:- reexport(library(search/uncertain)).
 
 :- meta_predicate
     solve(0, :), solve(0, :, +), search(:, 3, +, 1, -, -), search(:, 3, +, 1, -, -, +),

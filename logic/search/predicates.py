@@ -23,7 +23,7 @@ from logic.engine.foreign import (
 from logic.engine.images import Image
 from logic.engine.machine import Machine
 from logic.engine.services import ANSWERED, FINISHED
-from logic.search import game_predicates, local_predicates, table_predicates  # noqa: F401
+from logic.search import game_predicates, local_predicates, table_predicates, uncertain_predicates  # noqa: F401
 from logic.search.arguments import (
     SETTINGS,
     STATE,

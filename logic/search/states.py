@@ -32,6 +32,7 @@ from logic.engine.convert import forget_variables, to_term
 from logic.engine.errors import representation_error, type_error
 from logic.engine.heap import Heap
 from logic.engine.images import Image, load_image
+from logic.engine.limits import enforce
 from logic.engine.machine import Machine, acquire
 from logic.engine.opcodes import AT_FAIL
 from logic.engine.program import Program
@@ -230,6 +231,7 @@ class Caller:
         self._budget.check()
         settle(machine)
         start(machine, goal, machine.program.system, answer)
+        enforce(machine)  # a short call never pauses, which is when an alarm would go off
 
 
 @cython.cfunc

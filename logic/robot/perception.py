@@ -154,7 +154,8 @@ class Perception:
         self.place = ahead if moved else place
         news = self._news(view, side, self.place)
         if moved and (misfits := self._misfits(news)):  # something may have got in the way
-            if self._misfits(unmoved := self._news(view, side, place)) < misfits:
+            unmoved = self._news(view, side, place)
+            if self._misfits(unmoved) < misfits:
                 self.place, news = place, unmoved
                 self._surprises.append(place)
         self._learn(news, action)

@@ -66,7 +66,7 @@ class Robot:
             self._ask("robot:new_episode(Seed)", Seed=seed)
 
     def step(self) -> str | None:
-        """Take the action that the mind picks, and give its name; or None if the episode is over."""
+        """Take the action that the mind picks, and give its name; None if the episode is over."""
         if (answer := self._ask("robot:step(Action)")) is None:
             return None
         action: str = answer["Action"]

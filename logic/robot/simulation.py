@@ -79,11 +79,11 @@ class Simulation:
             raise RobotError(f"{', '.join(options)}: options need the name of an environment")
         else:
             self.env = world
-        self.world = getattr(self.env, "unwrapped", None)
+        self.world: Any = getattr(self.env, "unwrapped", None)
         if not isinstance(self.world, MiniGridEnv):
             raise RobotError(f"{world} is not a MiniGrid environment")
         is_ours = isinstance(self.world, TextWorld)
-        self.mind: str = self.world.MIND if is_ours else DEFAULT_MIND
+        self.mind: str = getattr(self.world, "MIND", DEFAULT_MIND)
         self.legal: dict[str, int] = {
             action.name: int(action)
             for action in (Moves if is_ours else self.world.actions)

@@ -16,7 +16,7 @@ from minigrid.core.mission import MissionSpace
 from minigrid.core.world_object import Floor, Goal, Lava, Wall
 from minigrid.minigrid_env import MiniGridEnv
 
-from logic.robot.maps import FLOOR, GOAL, LAVA, START, STEPS, WALL, TextMap, Tile
+from logic.robot.maps import FLOOR, GOAL, LAVA, MEANINGS, START, STEPS, WALL, TextMap, Tile
 from logic.syntax.terms import Term
 
 Outcome = tuple[Any, Any, bool, bool, dict[str, Any]]
@@ -129,7 +129,7 @@ class Cleaning(TextWorld):
         self.grid.set(*self.entrances[0], Floor(DOCK))
 
     def gen_obs(self) -> Any:
-        observation = super().gen_obs()
+        observation = super().gen_obs()  # type: ignore[no-untyped-call]
         if tuple(self.agent_pos) == self.entrances[0]:
             observation["image"][self.agent_view_size // 2, -1] = Floor(DOCK).encode()
         return observation
@@ -203,7 +203,8 @@ class Slippery(TextWorld):
 
     def step(self, action: Any) -> Outcome:
         observation, _, terminated, truncated, info = super().step(action)
-        prize = self.PAYOFFS[self.grid.get(*self.agent_pos).type] if terminated else 0
+        x, y = self.agent_pos
+        prize = self.PAYOFFS[MEANINGS[self.map[x, y]]] if terminated else 0
         return observation, self.PAYOFFS["step"] + prize, terminated, truncated, info
 
     def facts(self) -> list[Term]:

@@ -1,7 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: run test test-uncompiled check bench build oracle clean
+.PHONY: run test test-uncompiled check sanitize bench reference build oracle clean
 
 run: build
 	$(BIN)/logic query kb/family.pl "ancestor(tom, X)"
@@ -18,6 +18,20 @@ check: build
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests on a copy built with bounds checks and AddressSanitizer. It needs GCC, and half an hour.
+SANITIZED := build/sanitized
+sanitize: .venv/installed oracle
+	mkdir -p $(SANITIZED)
+	git ls-files | tar --create --files-from=- | tar --extract --directory=$(SANITIZED)
+	cd $(SANITIZED) && LOGIC_SANITIZE=1 $(CURDIR)/$(BIN)/python setup.py --quiet build_ext --inplace
+	cd $(SANITIZED) && PYTHONPATH=$$PWD PYTHONMALLOC=malloc \
+	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	  ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	  $(CURDIR)/$(BIN)/pytest -q -n auto -m "not memory"
+
+reference: build
+	$(BIN)/python -m logic.builtins.reference > docs/reference.md
 
 bench: build oracle
 	$(BIN)/pip install --quiet --requirement bench/requirements.txt

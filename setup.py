@@ -15,6 +15,9 @@ from buildtools.patches import threaded, untraced
 STAGING = Path("build", "staged")
 HAS_GNU_C = sys.platform != "win32"
 FLAGS = ["-O2", "-g0", "-fwrapv", "-fno-strict-aliasing", "-fno-plt"] if HAS_GNU_C else []
+SANITIZED = "LOGIC_SANITIZE" in os.environ  # see `make sanitize`
+if SANITIZED:
+    FLAGS += ["-O1", "-g1", "-fsanitize=address", "-fno-omit-frame-pointer"]
 DISPATCH = "logic.engine.dispatch"
 INLINING = [
     *("--param=max-inline-insns-single=2000", "--param=large-function-growth=2000"),
@@ -42,7 +45,7 @@ def patch(extension: Extension, change: Callable[[str], str]) -> None:
 extensions = cythonize(
     [
         Extension(name, [source.as_posix()], extra_compile_args=FLAGS)
-        for name, source in stage(Path("logic"), STAGING).items()
+        for name, source in stage(Path("logic"), STAGING, SANITIZED).items()
     ],
     include_path=[str(STAGING)],
     compiler_directives={"language_level": 3, "auto_pickle": False},

@@ -261,7 +261,7 @@ def literal(value: int) -> str:
     return f"({value})" if abs(value) < 2**31 else f"cython.cast(cython.longlong, {value})"
 
 
-def stage(package: Path, staging: Path) -> dict[str, Path]:
+def stage(package: Path, staging: Path, checks_bounds: bool = False) -> dict[str, Path]:
     """Stage the package's compiled modules; give each one's name and staged source."""
     staged = {}
     for path in sorted(filter(is_compiled, package.rglob("*.py"))):
@@ -269,8 +269,10 @@ def stage(package: Path, staging: Path) -> dict[str, Path]:
         staged[name] = staging / path
         for folder in path.parents[:-1]:
             write_if_changed(staging / folder / "__init__.py", "")
-        write_if_changed(staged[name], module(name).implementation())
-        write_if_changed(staged[name].with_suffix(".pxd"), module(name).declarations())
+        texts = {".py": module(name).implementation(), ".pxd": module(name).declarations()}
+        for suffix, text in texts.items():
+            checked = text.replace("boundscheck(False)", f"boundscheck({checks_bounds})")
+            write_if_changed(staged[name].with_suffix(suffix), checked)
     return staged
 
 

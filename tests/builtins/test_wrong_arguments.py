@@ -15,5 +15,5 @@ def test_any_arguments_give_success_failure_or_a_prolog_error(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 0, (tmp_path / "last_call").read_text() + done.stderr[-2000:]
+    assert done.returncode == 0, done.stderr[-2000:]
     assert done.stdout == ""

@@ -4,14 +4,13 @@
 success, failure or a Prolog error. It works in the current directory, which should be empty.
 """
 
-import faulthandler
 import itertools
+import os
 import random
-import resource
+import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
 from logic import BudgetExceeded, Halt, KnowledgeBase, PrologError
 from logic.builtins.sources import LIBRARY, SYSTEM, exporters
@@ -23,6 +22,7 @@ VALUES = [
     *("[_]", "[f(x)]", "[a-1]", "foo/1", "m:_", "(_, _)", "Cyclic", "Ring", "Frozen", "Object"),
 ]
 SETUP = "Cyclic = f(Cyclic), Ring = [a|Ring], freeze(Frozen, true), ignore(Object = _)"
+SECONDS = 20  # for all the calls of one predicate
 LEFT_OUT = {"shell", "get_single_char", "trace", "spy", "make", "chdir", "working_directory"}
 
 
@@ -39,25 +39,39 @@ def arguments(arity, calls, rng):
     return (rng.choices(VALUES, k=arity) for _ in range(calls))
 
 
-def faults(calls, seed):
+def fault(name, arity, calls, seed):
     """An internal builtin, whose name starts with $, only has to leave the process alive."""
-    for name, arity in predicates():
-        kb = KnowledgeBase(stack_limit=1 << 21)
-        Path("last_call").write_text(f"{name}/{arity}")
-        faulthandler.dump_traceback_later(60, exit=True)
-        allowed = Exception if name.startswith("$") else (PrologError, BudgetExceeded, Halt)
-        for chosen in arguments(arity, calls, random.Random(f"{seed}{name}")):
-            goal = f"{SETUP}, call({', '.join(['Name', *chosen])})"
-            try:
-                with kb.capture(), kb.capture("user_error"), suppress(allowed):
-                    kb.holds(goal, Name=name, Object=object(), steps=5_000, timeout=0.05)
-            except Exception as error:
-                yield f"{name}({', '.join(chosen)}): {error!r:.150}"
-                break
+    kb = KnowledgeBase(stack_limit=1 << 21)
+    allowed = Exception if name.startswith("$") else (PrologError, BudgetExceeded, Halt)
+    for chosen in arguments(arity, calls, random.Random(f"{seed}{name}")):
+        goal = f"{SETUP}, call({', '.join(['Name', *chosen])})"
+        try:
+            with kb.capture(), kb.capture("user_error"), suppress(allowed):
+                kb.holds(goal, Name=name, Object=object(), steps=5_000, timeout=0.05)
+        except Exception as error:
+            return f"{name}({', '.join(chosen)}): {error!r:.150}"
+    return None
+
+
+def try_each(keys, calls, seed):
+    """In a child process, which tells of each predicate as it starts on it, and may not survive."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        for name, arity in keys:
+            os.write(writing, b".")
+            signal.alarm(SECONDS)
+            if found := fault(name, arity, calls, seed):
+                print(found, flush=True)
+        os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as pipe:
+        started = len(pipe.read())
+    if status := os.waitpid(child, 0)[1]:
+        print("{}/{}: the process ended".format(*keys[started - 1]), status, flush=True)
+    return keys[started:]
 
 
 if __name__ == "__main__":
-    faulthandler.enable()
-    resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
-    for fault in faults(int(sys.argv[1]), sys.argv[2]):
-        print(fault, flush=True)
+    waiting = predicates()
+    while waiting:
+        waiting = try_each(waiting, int(sys.argv[1]), sys.argv[2])

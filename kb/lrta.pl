@@ -5,7 +5,13 @@
 
 :- ensure_loaded(online).
 
-new_agent(Agent) :- online_agent(lrta, way, is_goal, Agent, [estimate(to_goal), result(beside)]).
+% What was learnt while the goal was out of sight would only mislead, so a new agent takes over.
+agent(Agent) :- ( cell(_, _, goal) -> agent(homing, Agent) ; agent(seeking, Agent) ).
+
+agent(Phase, Agent) :- memory(agent(Phase), Agent), !.
+agent(Phase, Agent) :-
+    online_agent(lrta, way, is_goal, Agent, [estimate(to_goal), result(beside)]),
+    remember(agent(Phase), Agent).
 
 beside(at(X0, Y0), Way, at(X, Y)) :- next_cell(Way, X0, Y0, X, Y).
 

@@ -1,6 +1,6 @@
 % A mind that makes no plan: an online search picks each next cell, knowing only the cells beside
 % the robot and what its own moves have taught it. kb/online_dfs.pl and kb/lrta.pl each load this
-% file, and define new_agent/1.
+% file, and define agent/1.
 
 :- use_module(library(robot)).
 :- use_module(library(search)).
@@ -22,7 +22,7 @@ towards(_, right).
 on_percept :- unseen_neighbour, !.
 on_percept :- choice(Way, _), \+ did(Way), !.
 on_percept :-
-    ( memory(agent, Agent) -> true ; new_agent(Agent), remember(agent, Agent) ),
+    agent(Agent),
     pose(X, Y, _),
     (   online_step(Agent, at(X, Y), Way, Reason)
     ->  remember(choice, from(X, Y, Way, Reason))

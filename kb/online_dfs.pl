@@ -4,4 +4,5 @@
 
 :- ensure_loaded(online).
 
-new_agent(Agent) :- online_agent(dfs, way, is_goal, Agent).
+agent(Agent) :- memory(agent, Agent), !.
+agent(Agent) :- online_agent(dfs, way, is_goal, Agent), remember(agent, Agent).

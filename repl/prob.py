@@ -4,10 +4,12 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from logic import KnowledgeBase, probability
+from logic.api.tables import read_table
 from logic.builtins.sources import candidate_paths, existing_file
 from logic.diagram import Diagram
 from logic.engine.errors import PrologError
@@ -152,23 +154,32 @@ def of_table(kb: KnowledgeBase, options: Namespace) -> Results:
     return of_variables(probability.Joint.from_facts(kb, **given(options, "normalize")), options)
 
 
-def observations_in(options: Namespace) -> list[Any]:
-    from logic.api.tables import read_table
+def table_of_observations(options: Namespace, symbols: tuple[Any, ...]) -> list[Any]:
+    """A column of words does not show whether it has a header, but the model's symbols do."""
+    is_told = options.header is not None or not symbols
+    header = options.header if is_told else False
+    table = read_table(options.observations, header=header, decimal=options.decimal)
+    for first, *_ in () if is_told else islice(table, 1):
+        if str(first) not in (*map(str, symbols), "?"):
+            cause = f"its first row, {first}, is not a symbol; if it is a header, give --header"
+            raise ProbabilityError(f"{options.observations}: {cause}")
+    return [row if len(row) > 1 else row[0] for row in table]
 
+
+def observations_in(options: Namespace, symbols: tuple[Any, ...]) -> list[Any]:
     if (options.observe is None) == (options.observations is None):
         raise ProbabilityError("an HMM needs either --observe A,B,... or --observations TABLE")
-    if options.observe is None:
-        table = read_table(options.observations, header=options.header, decimal=options.decimal)
-        seen = [row if len(row) > 1 else row[0] for row in table]
-    else:
+    if options.observe is not None:
         seen = [word.strip() for word in re.split(r",(?![^()\[\]]*[)\]])", options.observe)]
+    elif not (seen := table_of_observations(options, symbols)):
+        raise ProbabilityError(f"{options.observations}: there are no observations")
     return [None if reading == "?" else reading for reading in seen]
 
 
 def of_hmm(kb: KnowledgeBase, options: Namespace) -> Results:
     only(options, SEQUENCE, "an HMM")
     model = probability.HMM.from_facts(kb)
-    seen, method = observations_in(options), options.method or "smooth"
+    seen, method = observations_in(options, model.symbols or ()), options.method or "smooth"
     method = SEQUENCE_METHODS[Names(SEQUENCE_METHODS, "method").number(method)]
     if method != "particle_filter":
         refuse(options, {"samples", "seed"}, f"the method {method}")

@@ -73,6 +73,13 @@ def test_a_hidden_markov_model_takes_words_or_a_table(prob):
     assert prob(*table, "--after", "1")["rain"] == approx(0.3 + 0.4 * 0.867339)
 
 
+def test_a_first_row_is_never_dropped_unasked(logic, prob):
+    Path("seen.csv").write_text("Yes\nno\nno\n")
+    assert "give --header" in logic("prob", "kb/umbrella.pl", "--observations", "seen.csv").err
+    program = "transition(a, a, 1). emission(a, 'Yes', 0.5). emission(a, no, 0.5)."
+    assert len(prob("p.pl", "--observations", "seen.csv", program=program)["belief"]) == 3
+
+
 def test_gaussian_readings_may_be_missing(prob):
     program = """transition(a, a, 1). transition(b, b, 1).
         gaussian(a, 0, 1). gaussian(b, 2, 1)."""

@@ -210,17 +210,31 @@ def _closing_quote(data: Bytes, at: Word, size: Word) -> Word:
 @cython.final
 @cython.cclass
 class Writer:
-    """`spell` gives the cell of a constant."""
+    """`spell` gives the cell of a constant, or `blank` does if that is empty.
+
+    The constants of `array` are spelled at once and in order, which keeps to the cache.
+    """
 
     values: Values
-    spell: Any
-    cells: list[Any]  # as bytes, by the constant's entry; None until it is needed
+    cells: bytes
+    starts: Buffer  # of the cells, by the constant's entry
     output: bytearray
 
-    def __init__(self, values: Values, spell: Callable[[Any], str]) -> None:
-        self.values, self.spell = values, spell
-        self.cells = [None] * len(values)
-        self.output = bytearray()
+    def __init__(self, values: Values, array: Any, spell: Callable[[Any], str], blank: str) -> None:
+        self.values, self.starts, self.output = values, Buffer(), bytearray()
+        needed: bytearray = bytearray(len(values))
+        for start in range(0, len(array), ROWS_BETWEEN_SIGNALS):
+            part = array[start : start + ROWS_BETWEEN_SIGNALS]
+            np.frombuffer(needed, np.uint8)[part[part >= FIRST_ENTRY] - FIRST_ENTRY] = 1
+        cells: bytearray = bytearray()
+        entry: Word
+        for entry in range(len(needed)):
+            self.starts.push(len(cells))
+            if needed[entry]:
+                cell: str = spell(values.term(FIRST_ENTRY + entry)) or blank
+                cells += cell.encode("utf-8", "surrogatepass")
+        self.starts.push(len(cells))
+        self.cells = bytes(cells)
 
     def lines(self, array: Any) -> str:
         """The text of these rows of codes."""
@@ -245,15 +259,13 @@ class Writer:
         i: Word
         if code < FIRST_ENTRY:
             return _write_integer(self.room(at + INTEGER_BYTES), at, code)
-        cell: bytes | None = self.cells[code - FIRST_ENTRY]
-        if cell is None:
-            cell = self.spell(self.values.term(code)).encode(errors="surrogatepass")
-            self.cells[code - FIRST_ENTRY] = cell
-        source: Bytes = cell  # type: ignore[assignment]
-        output: Bytes = self.room(at + len(cell) + 1)
-        for i in range(len(cell)):
-            output[at + i] = source[i]
-        return at + len(cell)
+        start: Word = self.starts.words[code - FIRST_ENTRY]
+        length: Word = self.starts.words[code - FIRST_ENTRY + 1] - start
+        source: Bytes = self.cells  # type: ignore[assignment]
+        output: Bytes = self.room(at + length + 1)
+        for i in range(length):
+            output[at + i] = source[start + i]
+        return at + length
 
     @cython.cfunc
     def room(self, size: Word) -> Bytes:

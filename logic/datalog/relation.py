@@ -77,7 +77,7 @@ class Relation:
         width = len(self.columns)
         if not width:
             yield "true\n" * len(self)
-        writer = Writer(self._values, csv_field if width > 1 else lambda t: csv_field(t) or '""')
+        writer = Writer(self._values, self._codes, csv_field, "" if width > 1 else '""')
         for start in range(0, len(self) if width else 0, CHUNK):
             yield writer.lines(self._codes[start : start + CHUNK])
 

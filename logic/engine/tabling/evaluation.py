@@ -84,11 +84,32 @@ TEMPLATE: Final = SAVED
 HANDLE: Final = SAVED - 1
 POSITION: Final = SAVED - 2
 
+_latest = cython.declare(Evaluator, None)
+
+
+class _Shortcut:
+    """Keeps a query's evaluator in `_latest`, which spares each instruction a look-up."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.evaluator = Evaluator(machine)
+
+    def take(self) -> Evaluator:
+        global _latest
+        _latest = self.evaluator
+        return self.evaluator
+
+    def release(self) -> None:
+        global _latest
+        _latest = None
+        self.evaluator.release()
+
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def run_tabling(machine: Machine, opcode: Word) -> Word:
-    evaluator: Evaluator = _evaluator_of(machine)
+    evaluator: Evaluator | None = _latest  # read once: another thread may take it
+    if evaluator is None or evaluator.machine is not machine:
+        evaluator = cython.cast(Evaluator, machine.local(_Shortcut).take())
     if opcode == op.NEXT_ANSWER:
         return _next_answer(machine, evaluator.variant)
     evaluator.settle(opcode == op.SCHEDULE)
@@ -100,16 +121,6 @@ def run_tabling(machine: Machine, opcode: Word) -> Word:
     if opcode == op.SCHEDULE:
         return _schedule(machine, evaluator, generator)
     return add_answer(machine, evaluator, generator, opcode == op.REPLACE_ANSWER)
-
-
-@cython.cfunc
-@cython.inline
-def _evaluator_of(machine: Machine) -> Evaluator:
-    """A query has so few locals that looking at each is quicker than hashing."""
-    for local in machine.locals.values():
-        if type(local) is Evaluator:
-            return local
-    return cython.cast(Evaluator, machine.local(Evaluator))
 
 
 @cython.cfunc

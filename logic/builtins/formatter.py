@@ -4,6 +4,7 @@ Text is gathered in pieces and written at a column stop, before a goal runs, at 
 end. From a `~t` to its column stop it is pending: an error there loses it, as in SWI-Prolog.
 """
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, Final
 
@@ -127,6 +128,9 @@ def text_of(value: Any) -> Any:
         return str(value)
     if type(value) is not list:
         return None
+    if set(map(type, value)) == {int}:
+        with suppress(ValueError):  # most lists of codes are lists of bytes
+            return bytes(value).decode("latin-1")
     characters: cython.bint = bool(value) and type(value[0]) is str
     for item in value:
         if not (type(item) is str and len(item) == 1 if characters else _is_code(item)):

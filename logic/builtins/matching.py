@@ -9,17 +9,20 @@ import cython
 from logic.engine.cells import (
     ATTRIBUTED,
     NO_CELL,
+    SMALL_MAX,
+    SMALL_MIN,
     Cell,
     deref,
     first_argument,
     is_compound,
     is_variable,
+    small,
     tag,
     target,
 )
 from logic.engine.compiler.goals import survey
-from logic.engine.convert import functor_cell, number_cell, to_term
-from logic.engine.errors import error
+from logic.engine.convert import functor_cell, to_term
+from logic.engine.errors import error, representation_error
 from logic.engine.foreign import CELL, INTEGER, ITEMS, MACHINE, OUT, builtin
 from logic.engine.heap import CYCLES_FAIL, bind
 from logic.engine.images import duplicate
@@ -156,6 +159,10 @@ def numbervars_with(machine: Machine, term: Cell, start: Any, options: list[Any]
         survey(to_term(machine, term), occurrences)
         counts = Counter([machine.imported[v] for v in occurrences if v in machine.imported])
     has_counts: cython.bint = bool(counts)
+    if not SMALL_MIN <= start <= SMALL_MAX - variables.size:
+        raise representation_error("tagged_integer")
+    first: Word = start
+    numbered: Word = 0
     i: Word
     for i in range(variables.size):
         variable: Cell = variables.words[i]
@@ -164,15 +171,14 @@ def numbervars_with(machine: Machine, term: Cell, start: Any, options: list[Any]
         if tag(variable) == ATTRIBUTED and chosen.get("attvar") != "bind":
             raise error(Term("type_error", "free_of_attvar", to_term(machine, term)))
         is_singleton: cython.bint = has_counts and counts.get(variable) == 1
-        number: Cell = machine.symbols.atom("_") if is_singleton else number_cell(machine, start)
+        number: Cell = machine.symbols.atom("_") if is_singleton else small(first + numbered)
         name: Cell = machine.new_compound(key)
         machine.words[first_argument(name)] = number
         waking: Word = machine.wake_from
         bind(machine, machine.words, variable, name)
         machine.wake_from = waking
-        if not is_singleton:
-            start += 1
-    return start
+        numbered += not is_singleton
+    return first + numbered
 
 
 @builtin("numbervars", MACHINE, CELL, INTEGER, OUT)

@@ -35,13 +35,13 @@ GENERATOR_STATE = "<625I"  # the words of a Mersenne Twister, and its position i
 
 
 @cython.cfunc
-def _check_integer(machine: Machine, cell: Cell) -> cython.void:
+def _check_integer(machine: Machine, cell: Cell) -> None:
     if not (is_variable(cell) or has_type(cell, INTEGER_TYPES)):
         raise type_error("integer", to_term(machine, cell))
 
 
 @cython.cfunc
-def _check_natural(machine: Machine, cell: Cell) -> cython.void:
+def _check_natural(machine: Machine, cell: Cell) -> None:
     if tag(cell) == INTEGER and small_value(cell) >= 0:
         return
     _check_integer(machine, cell)

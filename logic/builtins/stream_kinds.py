@@ -23,7 +23,7 @@ from logic.engine.errors import permission_error, type_error
 from logic.engine.foreign import TERM, Kind
 from logic.engine.machine import Machine
 from logic.engine.unify import unify
-from logic.engine.words import Word
+from logic.engine.words import Word, Words
 
 
 @cython.ccall
@@ -135,11 +135,14 @@ def fill_sink(machine: Machine, sink: Cell, stream: Stream) -> cython.bint:
 def open_list(machine: Machine, text: str, as_chars: cython.bint, tail: Cell) -> Cell:
     """The codes or characters of a text, then a tail."""
     start: Word = machine.claim(2 * len(text))
-    i: Word
-    for i in range(len(text) - 1, -1, -1):
-        code: Word = ord(text[i])
-        item: Cell = machine.symbols.character(code) if as_chars else small(code)
-        machine.words[start + 2 * i] = item
-        machine.words[start + 2 * i + 1] = tail
-        tail = pointer(start + 2 * i, LIST)
-    return tail
+    words: Words = machine.words
+    at: Word = start
+    character: cython.Py_UCS4
+    for character in text:
+        words[at] = machine.symbols.character(ord(character)) if as_chars else small(ord(character))
+        words[at + 1] = pointer(at + 2, LIST)
+        at += 2
+    if at == start:
+        return tail
+    words[at - 1] = tail
+    return pointer(start, LIST)

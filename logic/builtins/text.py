@@ -26,7 +26,7 @@ from logic.engine.foreign import Kind, text_kind
 from logic.engine.machine import Machine
 from logic.engine.unify import number_value, unify
 from logic.engine.walks import list_end
-from logic.engine.words import Buffer, Word
+from logic.engine.words import Buffer, Word, Words
 from logic.syntax.writer import format_number
 
 LAST_CODE: Final = 0x10FFFF
@@ -63,34 +63,38 @@ def list_text(machine: Machine, cell: Cell) -> str | None:
     codes.size = 0
     if list_end(machine, cell, codes) != NIL or _to_codes(machine, codes) < codes.size:
         return None
+    words: Words = codes.words
+    size: Word = codes.size
     widest: Word = 0
     i: Word
-    for i in range(codes.size):
-        widest |= codes.words[i]
+    for i in range(size):
+        widest |= words[i]
     if widest > 0xFF or not cython.compiled:
-        return "".join([chr(codes.words[i]) for i in range(codes.size)])
-    narrow: cython.p_uchar = cython.cast(cython.p_uchar, codes.words)  # packed where they lie
-    for i in range(codes.size):
-        narrow[i] = codes.words[i]
-    text: str = narrow[: codes.size].decode("latin-1")
+        return "".join([chr(words[i]) for i in range(size)])
+    narrow: cython.p_uchar = cython.cast(cython.p_uchar, words)  # packed where they lie
+    for i in range(size):
+        narrow[i] = words[i]
+    text: str = narrow[:size].decode("latin-1")
     return text
 
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
+@cython.boundscheck(False)
 def _to_codes(machine: Machine, items: Buffer) -> Word:
     """Replace cells by their codes, up to the first that is not like the others; count them."""
+    words: Words = items.words
     are_characters: cython.bint = False
     i: Word
     for i in range(items.size):
-        item: Cell = items.words[i]
+        item: Cell = words[i]
         if tag(item) == INTEGER and not are_characters and 0 <= small_value(item) <= LAST_CODE:
-            items.words[i] = small_value(item)
+            words[i] = small_value(item)
         elif kind(item) == ATOM and (are_characters or i == 0):
             name: str = machine.symbols.name(item)
             if len(name) != 1:
                 return i
-            items.words[i] = ord(name[0])
+            words[i] = ord(name[0])
             are_characters = True
         else:
             return i

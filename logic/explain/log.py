@@ -11,6 +11,7 @@ from typing import Any, Final
 import cython
 
 from logic.engine.cells import (
+    ATOM,
     LIST,
     Cell,
     argument,
@@ -21,6 +22,7 @@ from logic.engine.cells import (
     tag,
 )
 from logic.engine.convert import to_term
+from logic.engine.errors import type_error
 from logic.engine.heap import Heap
 from logic.engine.images import Image
 from logic.engine.program import Program
@@ -77,8 +79,10 @@ def _abridged(heap: Heap, cell: Cell, left: Buffer) -> Any:
 @cython.ccall
 def key_of_goal(heap: Heap, goal: Cell) -> tuple[str, int]:
     """The name and arity of a dereferenced callable term."""
-    if not is_compound(goal):
+    if tag(goal) == ATOM:
         return heap.symbols.name(goal), 0
+    if not is_compound(goal):
+        raise type_error("callable", to_term(heap, goal))
     key: Cell = functor_of(heap.words, goal)
     return heap.symbols.name(key), functor_arity(key)
 
@@ -113,7 +117,7 @@ class Log:
         return image.load(self.heap)
 
     def items(self, cell: Cell) -> list[int]:
-        return list_items(self.heap, cell, NO_LIMIT)
+        return list_items(self.heap, cell, self.heap.top)  # which only a cycle would pass
 
     def parts(self, cell: Cell) -> list[int]:
         """The arguments of a term."""

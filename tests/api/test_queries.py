@@ -200,6 +200,7 @@ print(ask(0, 50_000), ask(50_000, 300_000))
 """
 
 
+@pytest.mark.memory
 def test_a_million_queries_leave_memory_flat():
     printed = subprocess.check_output([sys.executable, "-c", MILLION_QUERIES], text=True)
     before, after = map(int, printed.split())

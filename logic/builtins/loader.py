@@ -146,8 +146,9 @@ class Load:
 
     def read(self, part: Any, text: Any) -> None:
         """Read the source's own text, or that of a file that it includes."""
-        outer = self.reader
-        self.reader, self.number = Reader(text), part.number
+        reader: Reader = Reader(text)
+        outer: Reader = self.reader if self.parts else reader
+        self.reader, self.number = reader, part.number
         self.parts.append(part)
         try:
             self.look_for_hooks()

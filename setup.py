@@ -25,7 +25,8 @@ INLINING = [
 ]
 # Inline all into the one huge function, and do not merge its jumps back into one.
 DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
-SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage"}  # a loop for each width of row
+# These have a loop for each width of row.
+SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage", "logic.probability.sequence_loops"}
 RAISING = (
     "logic.builtins.",
     "logic.engine.arithmetic",
@@ -60,6 +61,6 @@ for extension in extensions:
     elif extension.name.startswith(RAISING):
         patch(extension, untraced)
     elif extension.name in SPECIALISED and HAS_GNU_C:
-        extension.extra_compile_args = [*FLAGS, *INLINING, "-fpeel-loops"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, "-fpeel-loops"]
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -39,7 +39,8 @@ def random_process(size: int, actions: int, successors: int) -> tuple[list[Any],
             if successors < size
             else np.tile(np.arange(size), size)
         )
-        moves.append(sparse.csr_array((chances, (np.arange(size).repeat(successors), targets))))
+        places = np.arange(size).repeat(successors), targets
+        moves.append(sparse.csr_array((chances, places), shape=(size, size)))
     return moves, draw.random((size, actions))
 
 

@@ -24,6 +24,7 @@ else:
     from math import inf as INFINITY
 
 SHORT_ROW: Final = 8
+LONG_ROW: Final = 24
 
 
 @cython.cfunc
@@ -56,24 +57,30 @@ def _long_row(
 @cython.final
 @cython.cclass
 class Backups:
-    """State s has pairs `first[s]` to `first[s + 1]`; pair p has entries from `starts[p]`."""
+    """State s has pairs `first[s]` to `first[s + 1]`, and pair p `starts[p]` to `ends[p]`."""
 
     _arrays: list[Any]
     _size: Index
     _discount: Real
+    _may_end: cython.bint
+    _has_long_rows: cython.bint
     _first: Indexes
     _starts: ShortIndexes
+    _ends: ShortIndexes
     _targets: ShortIndexes
     _chances: Doubles
     _rewards: Doubles
 
     def __init__(
-        self, first: Any, starts: Any, targets: Any, chances: Any, rewards: Any, discount: Real
+        self, first: Any, rows: Any, rewards: Any, discount: Real, may_end: cython.bint
     ) -> None:
-        self._arrays = [first, starts, targets, chances, rewards, None]
-        self._size, self._discount = len(first) - 1, discount
+        starts, ends, targets, chances = rows
+        self._arrays = [first, rows, rewards, None]
+        self._size, self._discount, self._may_end = len(first) - 1, discount, may_end
+        self._has_long_rows = len(targets) > LONG_ROW * len(starts)
         self._first = indexes(first)
         self._starts = short_indexes(starts)
+        self._ends = short_indexes(ends)
         self._targets = short_indexes(targets)
         self._chances = doubles(chances)
         self._rewards = doubles(rewards)
@@ -89,7 +96,16 @@ class Backups:
         return result
 
     def following(self, choices: Any) -> Any:
-        """The backups of one policy, whose rows are packed together."""
+        """The backups of one policy. Short rows are packed together, to save the cache."""
+        starts, ends, *entries = self._arrays[1]
+        if self._has_long_rows:
+            rows = starts[choices], ends[choices], *entries
+        else:
+            rows = self.packed(choices)
+        first, rewards = np.arange(self._size + 1), self._arrays[2][choices]
+        return Backups(first, rows, rewards, self._discount, self._may_end)
+
+    def packed(self, choices: Any) -> Any:
         choice: Indexes = indexes(choices)
         starts = np.empty(self._size + 1, np.int32)
         start: ShortIndexes = short_indexes(starts)
@@ -97,7 +113,7 @@ class Backups:
         entry: Index
         start[0] = 0
         for state in range(self._size):
-            length: Index = self._starts[choice[state] + 1] - self._starts[choice[state]]
+            length: Index = self._ends[choice[state]] - self._starts[choice[state]]
             start[state + 1] = start[state] + length
         targets, chances = np.empty(start[self._size], np.int32), np.empty(start[self._size])
         target: ShortIndexes = short_indexes(targets)
@@ -109,8 +125,25 @@ class Backups:
                     self._targets[entry + gap],
                     self._chances[entry + gap],
                 )
-        first, rewards = np.arange(self._size + 1), self._arrays[4][choices]
-        return Backups(first, starts, targets, chances, rewards, self._discount)
+        return starts[:-1], starts[1:], targets, chances
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def best_of_likely(self, state: Index, value: Doubles, hope: Real, new: Doubles) -> Index:
+        """A state's best pair, whose worth goes into `new`. No future is worth more than `hope`.
+
+        The pair with the best reward goes first, and with that many others need no look.
+        """
+        richest: Index = _best_pair(self._rewards, self._first, state)
+        chosen: Index = richest
+        pair: Index
+        new[state] = _worth(self, richest, value)
+        for pair in range(self._first[state], self._first[state + 1]):
+            if pair != richest and self._rewards[pair] + hope >= new[state]:
+                worth: Real = _worth(self, pair, value)
+                if worth > new[state] or (worth == new[state] and pair < chosen):
+                    new[state], chosen = worth, pair
+        return chosen
 
     def backup(self, values: Any, following: Any, choices: Any) -> tuple[float, float, float]:
         """One synchronous step. Gives the least and the greatest change, and the largest size."""
@@ -122,13 +155,25 @@ class Backups:
         size: Real = 0
         state: Index
         pair: Index
+        has_choice: cython.bint = self._first[self._size] > self._size
+        is_pruned: cython.bint = has_choice and self._has_long_rows
+        hope: Real = 0
+        if is_pruned:
+            hope = self._discount * max(values.max(), 0 if self._may_end else -INFINITY)
         for state in range(self._size):
-            chosen: Index = self._first[state]
-            best: Real = _worth(self, chosen, value)
-            for pair in range(chosen + 1, self._first[state + 1]):
-                worth: Real = _worth(self, pair, value)
-                chosen += (pair - chosen) * (worth > best)  # a branch here cannot be predicted
-                best = larger(worth, best)
+            chosen: Index = self._first[state] if has_choice else state
+            best: Real
+            if not has_choice:
+                best = _worth(self, state, value)
+            elif is_pruned:
+                chosen = self.best_of_likely(state, value, hope, new)
+                best = new[state]
+            else:
+                best = _worth(self, chosen, value)
+                for pair in range(chosen + 1, self._first[state + 1]):
+                    worth: Real = _worth(self, pair, value)
+                    chosen += (pair - chosen) * (worth > best)  # a branch here cannot be predicted
+                    best = larger(worth, best)
             new[state], choice[state] = best, chosen
             low = smaller(best - value[state], low)
             high = larger(best - value[state], high)
@@ -142,16 +187,16 @@ class Backups:
         state: Index
         pair: Index
         entry: Index
-        if self._arrays[5] is None:
+        if self._arrays[3] is None:
             result = np.ones(self._first[self._size])
             out: Doubles = doubles(result)
             for state in range(self._size):
                 for pair in range(self._first[state], self._first[state + 1]):
-                    for entry in range(self._starts[pair], self._starts[pair + 1]):
+                    for entry in range(self._starts[pair], self._ends[pair]):
                         if self._targets[entry] == state:
                             out[pair] = 1 / (1 - self._discount * self._chances[entry])
-            self._arrays[5] = result
-        return doubles(self._arrays[5])
+            self._arrays[3] = result
+        return doubles(self._arrays[3])
 
     def sweep(
         self,
@@ -230,7 +275,7 @@ class Backups:
 def _worth(model: Backups, pair: Index, values: Doubles) -> Real:
     """A pair's reward, and the discounted value of what follows."""
     start: Index = model._starts[pair]
-    end: Index = model._starts[pair + 1]
+    end: Index = model._ends[pair]
     ahead: Real = 0
     n: Index
     if end - start > SHORT_ROW:
@@ -243,6 +288,19 @@ def _worth(model: Backups, pair: Index, values: Doubles) -> Real:
     return model._rewards[pair] + model._discount * ahead
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _best_pair(scores: Doubles, first: Indexes, state: Index) -> Index:
+    chosen: Index = first[state]
+    best: Real = -INFINITY
+    pair: Index
+    for pair in range(first[state], first[state + 1]):
+        chosen += (pair - chosen) * (scores[pair] > best)
+        best = larger(scores[pair], best)
+    return chosen
+
+
 def best_pairs(scores: Any, first: Any) -> Any:
     """Each state's first pair with the highest score."""
     choices = first[:-1].copy()
@@ -250,12 +308,8 @@ def best_pairs(scores: Any, first: Any) -> Any:
     start: Indexes = indexes(first)
     score: Doubles = doubles(scores)
     state: Index
-    pair: Index
     for state in range(len(choices)):
-        best: Real = -INFINITY
-        for pair in range(start[state], start[state + 1]):
-            choice[state] += (pair - choice[state]) * (score[pair] > best)
-            best = larger(score[pair], best)
+        choice[state] = _best_pair(score, start, state)
     return choices
 
 

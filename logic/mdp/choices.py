@@ -76,6 +76,10 @@ class Choices:
         return np.append(0, np.bincount(self.owners, minlength=self.size).cumsum())
 
     @cached_property
+    def may_end(self) -> bool:
+        return bool(self.leaks.any())
+
+    @cached_property
     def outcomes(self) -> Outcomes:
         if self.listed is not None:
             return self.listed
@@ -86,9 +90,8 @@ class Choices:
 
     def backups(self, discount: float) -> Backups:
         matrix = self.matrix
-        return Backups(
-            self.first, matrix.indptr, matrix.indices, matrix.data, self.rewards, discount
-        )
+        rows = matrix.indptr[:-1], matrix.indptr[1:], matrix.indices, matrix.data
+        return Backups(self.first, rows, self.rewards, discount, self.may_end)
 
     def following(self, choice: Integers) -> Choices:
         """The process in which each state has just the chosen pair."""

@@ -10,6 +10,8 @@ ends with that check, so what it does between checks bears only on speed:
 - With a discount near 1 neither may do, and the current policy's equations are solved outright.
 """
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
@@ -28,6 +30,8 @@ SWEEP_DEPTH = 7
 PASSES = 24
 """That a state has in one sweep."""
 FIRST_SWEEPS = 50
+PATIENCE = 40
+"""The slow rounds of backups that are borne where sweeps would gain little."""
 LOPSIDED = 4
 """Sweeps change direction each time, unless one gains so many times more than the other."""
 
@@ -83,7 +87,7 @@ class Iteration:
         )
         self.backups = choices.backups(discount)
         self.reach = 1 / (1 - discount)
-        self.may_end = bool(choices.leaks.any())
+        self.may_end = choices.may_end
         self.terms = terms_of(choices)
         self.choice: Integers = choices.best(choices.rewards)
         if values is None:
@@ -119,18 +123,33 @@ class Iteration:
 
     def follow(self, depth: int) -> None:
         """Make up to so many backups of the current policy, until they have little left to do."""
-        policy, enough = self.backups.following(self.choice), max(self.error / 1e4, self.tolerance)
+        policy, enough = self.backups.following(self.choice), max(self.error / 100, self.tolerance)
         for _ in range(depth):
             low, high, _ = self.step(policy)
             if high - low <= enough < np.inf:
                 return
 
+    @cached_property
+    def stride(self) -> int:
+        """A few times the distance, by their numbers, from most states to their successors."""
+        matrix, owners = self.choices.matrix, self.choices.owners
+        pairs = np.arange(0, len(owners), 1 + len(owners) // 997)
+        pairs = pairs[matrix.indptr[pairs] < matrix.indptr[pairs + 1]]
+        spans = np.abs(matrix.indices[matrix.indptr[pairs]] - owners[pairs])
+        return 64 + 4 * int(np.sort(spans)[len(spans) * 9 // 10] if len(spans) else 0)
+
+    @property
+    def is_local(self) -> bool:
+        """Sweeps gain little where successors lie anywhere."""
+        return self.stride < self.choices.size
+
     def by_backups(self, depth: int) -> bool:
         """Go on for as long as the bounds close faster than sweeps are likely to close them."""
         before, slow = np.inf, 0
+        may_mix = self.choices.matrix.nnz > len(self.choices.owners)
         while not self.is_done():
             slow = slow + 1 if self.error > before * self.discount ** (3 * depth + 3) else 0
-            if slow == (2 if depth else 5):
+            if slow >= (2 if depth else 5) and (slow > PATIENCE * may_mix or self.is_local):
                 self.values += self.discount * self.low
                 return False
             before = self.error
@@ -139,16 +158,12 @@ class Iteration:
         return True
 
     def by_sweeps(self, count: int, depth: int) -> None:
-        matrix, way = self.choices.matrix, False
-        pairs = np.flatnonzero(np.diff(matrix.indptr))[:: 1 + len(self.choices.owners) // 997]
-        spans = np.abs(matrix.indices[matrix.indptr[pairs]] - self.choices.owners[pairs])
-        stride = 64 + 4 * int(np.sort(spans)[len(spans) * 9 // 10] if len(spans) else 0)
-        enough = max(self.tolerance - self.noise, self.noise) / self.reach
+        way, enough = False, max(self.tolerance - self.noise, self.noise) / self.reach
         for _ in range(count):
             self.tally.count(self.error)
             way = way if self.gains[way] > LOPSIDED * self.gains[not way] else not way
             change, self.gains[way] = self.backups.sweep(
-                self.values, self.choice, way, stride, PASSES, depth, enough / 4
+                self.values, self.choice, way, self.stride, PASSES, depth, enough / 4
             )
             self.error = self.reach * change
             if change <= enough:
@@ -163,7 +178,7 @@ class Iteration:
     def by_modified_policy_iteration(self) -> None:
         count, has_choice = FIRST_SWEEPS, len(self.choices.owners) > self.choices.size
         while not self.by_backups(BACKUP_DEPTH * has_choice):
-            self.by_sweeps(count, SWEEP_DEPTH)
+            self.by_sweeps(count if self.is_local else 2, SWEEP_DEPTH)
             if self.is_done():
                 return
             self.values = exact_values(self.choices.following(self.choice), self.discount)

@@ -14,8 +14,8 @@ from logic.probability.checks import Floats, Integers, Names, Seed, check_room, 
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, source_text, to_term
 from logic.probability.pace import slices
+from logic.probability.sampling_loops import walk
 from logic.probability.sequence_facts import read_chain
-from logic.probability.sequence_loops import walk
 from logic.syntax.terms import Term
 
 if TYPE_CHECKING:

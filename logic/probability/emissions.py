@@ -18,6 +18,7 @@ from logic.probability.checks import (
     normalized,
     plain_list,
 )
+from logic.probability.emission_loops import bell_logs
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import to_term
 from logic.probability.sequence_loops import LOG_TINY, widen
@@ -159,17 +160,17 @@ class Gaussian:
         return reading.reshape(self.means.shape[1:]).tolist()
 
     def logs(self, readings: Floats) -> tuple[Floats, Integers]:
-        table = np.empty((len(self.means), len(readings)))
-        columns = readings.T.copy()
-        with np.errstate(over="ignore"):
-            for state, whitener in enumerate(self._whiteners):
-                gaps = columns - self._centres[state, :, None]
-                gaps = whitener @ gaps if self._is_full else gaps * whitener[:, None]
-                np.einsum("dt,dt->t", gaps, gaps, out=table[state])
-        table *= -0.5
-        table += self._log_peaks[:, None]
-        table[:, np.isnan(columns[0])] = 0
-        return table.T.copy(), np.arange(len(readings), dtype=np.int64)
+        if self._is_full:
+            table = np.empty((len(readings), len(self.means)))
+            with np.errstate(over="ignore"):
+                for state, whitener in enumerate(self._whiteners):
+                    gaps = whitener @ (readings - self._centres[state]).T
+                    table[:, state] = self._log_peaks[state] - np.einsum("dt,dt->t", gaps, gaps) / 2
+        else:
+            by_axis = self._centres.T.copy(), self._whiteners.T.copy()
+            table = bell_logs(readings, *by_axis, self._log_peaks)
+        table[np.isnan(readings[:, 0])] = 0
+        return table, np.arange(len(readings), dtype=np.int64)
 
     def wide(self, readings: Floats) -> tuple[Floats, Integers, float]:
         table, rows = self.logs(readings)

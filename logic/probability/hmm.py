@@ -130,7 +130,7 @@ class HMM:
             seen, f"observation {before + time} ({last}) has probability 0{after}"
         )
 
-    def _forward(self, readings: Any, beliefs: Floats, priors: Floats | None = None) -> float:
+    def _forward(self, readings: Any, beliefs: Floats) -> float:
         """Filter into wide `beliefs`: a row for each time, or one vector for the last."""
         ahead, likelihood = self.initial.copy(), 0.0
         for start, stop in self._slices(readings, "filtering"):
@@ -138,8 +138,7 @@ class HMM:
                 ahead = self._trellis.advance(beliefs if beliefs.ndim == 1 else beliefs[start - 1])
             table, rows, scale = self._sensor.wide(readings[start:stop])
             part = beliefs if beliefs.ndim == 1 else beliefs[start:stop]
-            kept = None if priors is None else priors[start:stop]
-            count, gain = self._trellis.forward(ahead, table, rows, part, kept)
+            count, gain = self._trellis.forward(ahead, table, rows, part)
             if count < stop - start:
                 raise self._impossible(readings, start + count)
             likelihood += gain + scale
@@ -179,12 +178,11 @@ class HMM:
         return tracker
 
     def _smooth(self, readings: Any, beliefs: Floats, moves: Floats | None = None) -> float:
-        priors = np.empty_like(beliefs)
-        likelihood = self._forward(readings, beliefs, priors)
+        likelihood = self._forward(readings, beliefs)
         narrow(beliefs[-1:])
         for start, stop in self._slices(readings[1:], "smoothing"):
             part = slice(len(readings) - 1 - stop, len(readings) - start)
-            self._trellis.backward(beliefs[part], priors[part], moves)
+            self._trellis.backward(beliefs[part], moves)
         return likelihood
 
     def smooth(self, observations: Any) -> Floats:
@@ -237,7 +235,7 @@ class HMM:
             table, rows, _ = self._sensor.wide(readings[start:stop])
             for step, belief in enumerate(beliefs[start:stop]):
                 shares = random.multinomial(particles, ahead / ahead.sum()) / particles
-                if not self._trellis.forward(shares, table, rows[step : step + 1], belief, None)[0]:
+                if not self._trellis.forward(shares, table, rows[step : step + 1], belief)[0]:
                     self._forward(readings[: start + step + 1], shares)
                     raise NotConverged(
                         f"none of the {particles} particles fits observation {start + step}; "
@@ -340,7 +338,7 @@ class Tracker:
         readings = model._sensor.readings([observation])
         ahead = model._trellis.advance(self._wide) if self.time else self._wide.copy()
         table, rows, scale = model._sensor.wide(readings)
-        count, gain = model._trellis.forward(ahead, table, rows, wide := np.empty(len(ahead)), None)
+        count, gain = model._trellis.forward(ahead, table, rows, wide := np.empty(len(ahead)))
         if not count:
             raise model._impossible(readings, 0, self.time)
         self._wide, self.time = wide, self.time + 1

@@ -1,4 +1,4 @@
-"""The inner loops of sampling from a Bayes net.
+"""The inner loops of sampling from a Bayes net or a Markov chain.
 
 Callers pass contiguous arrays of float64 or int64, of the sizes that the docstrings imply.
 """
@@ -8,7 +8,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from logic.probability.buffers import Doubles, Index, Indexes, doubles, indexes
+from logic.probability.buffers import Doubles, Index, Indexes, doubles, drawn, indexes
 
 if cython.compiled:
     from cython.cimports.libc.math import exp
@@ -127,3 +127,16 @@ def draw_states(totals: Any, rows: Any, uniforms: Any, states: Any) -> None:
         for cell in range(start, start + size - 1):
             passed += total[cell] <= point
         state[n] = passed
+
+
+def walk(starts: Any, targets: Any, totals: Any, state: Index, uniforms: Any, states: Any) -> None:
+    """Walk on from a state, by a sparse matrix whose rows hold running totals."""
+    start: Indexes = indexes(starts)
+    target: Indexes = indexes(targets)
+    total: Doubles = doubles(totals)
+    uniform: Doubles = doubles(uniforms)
+    visited: Indexes = indexes(states)
+    time: Index
+    for time in range(len(states)):
+        state = target[drawn(total, start[state], start[state + 1], uniform[time])]
+        visited[time] = state

@@ -1,4 +1,4 @@
-"""The inner loops over time: filtering, smoothing, Viterbi and walks.
+"""The inner loops over time: filtering, smoothing and Viterbi.
 
 Scaling each belief to sum to 1 does not stop one state's share from underflowing, and in a model
 with zeros that state may later be the only one left. So probabilities here are *wide*: a number of
@@ -20,7 +20,6 @@ from logic.probability.buffers import (
     Real,
     ShortIndexes,
     doubles,
-    drawn,
     indexes,
     larger,
     short_indexes,
@@ -34,7 +33,9 @@ else:
     from math import inf as INFINITY
 
 FEW_STATES: Final = 4
-FEW_SOURCES: Final = 10
+"""Each size up to this has loops of its own, which the C compiler unrolls."""
+FEW_SOURCES: Final = 16
+"""Up to so many, Viterbi tries every source sooner than it could pick the likely ones."""
 LOG_TINY: Final = -345
 """TINY is about 1e-150, so that a product of two plain numbers cannot underflow."""
 
@@ -52,6 +53,7 @@ def _widened(logarithm: Real) -> Real:
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def _is_small(total: Real) -> cython.bint:
     """Whether terms below TINY could matter to this sum."""
@@ -59,6 +61,7 @@ def _is_small(total: Real) -> cython.bint:
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def _add_rows(
     out: Doubles, weights: Doubles, at: Index, matrix: Doubles, size: Index
@@ -87,6 +90,7 @@ def _add_rows(
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def _best_rows(
     out: Doubles,
@@ -146,8 +150,8 @@ class Trellis:
         self._arrays = (matrix, logs, transposed, first, arcs, peaks)
         self._peaks = doubles(peaks)
         self._size = len(matrix)
-        self._is_sparse = 4 * len(sources) < matrix.size or len(matrix) <= FEW_STATES
-        self.has_pointers = self._is_sparse or len(matrix) <= FEW_SOURCES
+        self._is_sparse = 4 * len(sources) < matrix.size and len(matrix) > FEW_STATES
+        self.has_pointers = self._is_sparse or len(matrix) <= FEW_STATES
         self.work = 20 * len(matrix) + (4 * len(sources) if self._is_sparse else matrix.size)
         self._matrix = doubles(matrix)
         self._transposed = doubles(transposed)
@@ -162,127 +166,53 @@ class Trellis:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def predict(self, prior: Doubles, belief: Doubles, at: Index) -> cython.void:
-        j: Index
+    def faint_prior(self, belief: Doubles, at: Index, target: Index) -> Real:
+        """One state's prior, summed in logarithms."""
+        total: Real = -INFINITY
         arc: Index
-        total: Real
-        if not self._is_sparse:
-            _add_rows(prior, belief, at, self._matrix, self._size)
-        for j in range(self._size):
-            if self._is_sparse:
-                total = 0
-                for arc in range(self._first[j], self._first[j + 1]):
-                    total += larger(belief[at + self._sources[arc]], 0) * self._arcs[arc]
-                prior[j] = total
-            if _is_small(prior[j]):
-                total = -INFINITY
-                for arc in range(self._first[j], self._first[j + 1]):
-                    term: Real = _log_of(belief[at + self._sources[arc]]) + self._arc_logs[arc]
-                    total = log_sum(total, term)
-                prior[j] = _widened(total)
+        for arc in range(self._first[target], self._first[target + 1]):
+            total = log_sum(total, _log_of(belief[at + self._sources[arc]]) + self._arc_logs[arc])
+        return _widened(total)
 
     def advance(self, belief: Any) -> Any:
         """The belief one step later."""
         prior = np.empty(self._size)
-        self.predict(doubles(prior), doubles(belief), 0)
+        _predict(self, doubles(prior), doubles(belief), 0, self._size)
         return prior
 
-    def forward(
-        self, ahead: Any, table: Any, rows: Any, beliefs: Any, priors: Any
-    ) -> tuple[int, float]:
+    def forward(self, ahead: Any, table: Any, rows: Any, beliefs: Any) -> Any:
         """Filter. Gives how many observations were possible, and their log likelihood.
 
         `ahead` is the belief before the first observation, and is used up. `beliefs` gets the
-        belief after each, or only the last if it has one dimension; `priors`, if any, that before.
+        belief after each, or only the last if it has one dimension.
         """
-        size: Index = self._size
-        prior: Doubles = doubles(ahead)
-        emission: Doubles = doubles(table)
-        row: Indexes = indexes(rows)
-        belief: Doubles = doubles(beliefs)
-        stride: Index = size if beliefs.ndim == 2 else 0
-        keeps_priors: cython.bint = priors is not None
-        kept: Doubles = doubles(priors if keeps_priors else ahead)
-        likelihood: Real = 0
-        factor: Real = 1
-        time: Index
-        j: Index
-        for time in range(len(rows)):
-            if time:
-                self.predict(prior, belief, (time - 1) * stride)
-            if keeps_priors:
-                for j in range(size):
-                    kept[time * size + j] = prior[j]
-            gain: Real = _observe(belief, time * stride, prior, emission, row[time] * size, size)
-            if gain == 0:
-                return time, -INFINITY
-            if gain < 0:
-                likelihood += gain
-            else:
-                factor *= gain
-                if factor < 1e-150:
-                    likelihood, factor = likelihood + log(factor), 1
-        return len(rows), likelihood + log(factor)
+        if self._size == 2:
+            return _filter(self, ahead, table, rows, beliefs, 2)
+        if self._size == 3:
+            return _filter(self, ahead, table, rows, beliefs, 3)
+        if self._size == 4:
+            return _filter(self, ahead, table, rows, beliefs, 4)
+        return _filter(self, ahead, table, rows, beliefs, self._size)
 
-    @cython.cdivision(True)
-    def backward(self, beliefs: Any, priors: Any, moves: Any) -> None:
+    def backward(self, beliefs: Any, moves: Any) -> None:
         """Turn filtered beliefs into smoothed ones, given that the last is, and is plain.
 
         Each state's smoothed mass is shared among its predecessors as they contributed to its
         prior. `moves`, if any, gains the expected use of each arc, by target and then source.
         """
-        size: Index = self._size
-        belief: Doubles = doubles(beliefs)
-        prior: Doubles = doubles(priors)
-        room = np.empty((3, size))
-        ratio: Doubles = doubles(room[0])
-        pulled: Doubles = doubles(room[1])
-        shared: Doubles = doubles(room[2])
-        counts_moves: cython.bint = moves is not None
-        used: Doubles = doubles(moves if counts_moves else room)
-        time: Index
-        i: Index
-        j: Index
-        arc: Index
-        for time in range(len(beliefs) - 2, -1, -1):
-            now: Index = time * size
-            for j in range(size):
-                ratio[j] = shared[j] = pulled[j] = 0
-            for j in range(size):
-                mass: Real = belief[now + size + j]
-                before: Real = prior[now + size + j]
-                if not _is_small(before):
-                    ratio[j] = mass / before
-                elif mass > 0:
-                    for arc in range(self._first[j], self._first[j + 1]):
-                        i = self._sources[arc]
-                        part: Real = _log_of(belief[now + i]) + self._arc_logs[arc]
-                        part = mass * exp(part - _log_of(before))
-                        shared[i] += part
-                        if counts_moves:
-                            used[j * size + i] += part
-            if self._is_sparse:
-                for j in range(size):
-                    for arc in range(self._first[j], self._first[j + 1]):
-                        i = self._sources[arc]
-                        part = ratio[j] * self._arcs[arc]
-                        pulled[i] += part
-                        if counts_moves:
-                            used[j * size + i] += part * larger(belief[now + i], 0)
-            else:
-                _add_rows(pulled, ratio, 0, self._transposed, size)
-                for j in range(size if counts_moves else 0):
-                    mass = ratio[j]
-                    for i in range(size):
-                        part = mass * self._transposed[j * size + i]
-                        used[j * size + i] += part * larger(belief[now + i], 0)
-            for i in range(size):
-                belief[now + i] = larger(belief[now + i], 0) * pulled[i] + shared[i]
+        if self._size == 2:
+            _smooth(self, beliefs, moves, 2)
+        elif self._size == 3:
+            _smooth(self, beliefs, moves, 3)
+        elif self._size == 4:
+            _smooth(self, beliefs, moves, 4)
+        else:
+            _smooth(self, beliefs, moves, self._size)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def best_moves(self, out: Doubles, score: Doubles, chosen: Indexes, margin: Real) -> Real:
-        """The best score of a move into each state. Gives the margin for the next step.
+        """Raise `out` to the best score of a move into each state. Gives the next margin.
 
         Sources whose best move is within `margin` of the best of all go first. Of the others, only
         those matter that could beat the worst result so far, and they are usually few.
@@ -293,7 +223,6 @@ class Trellis:
         i: Index
         for i in range(size):
             top = larger(score[i] + self._peaks[i], top)
-            out[i] = -INFINITY
         for i in range(size):
             chosen[count] = i
             count += score[i] + self._peaks[i] >= top - margin
@@ -320,7 +249,7 @@ class Trellis:
         score: Doubles = doubles(last)
         emission: Doubles = doubles(table)
         row: Indexes = indexes(rows)
-        room = np.empty(size + 1, np.int64)
+        room = np.arange(size + 1, dtype=np.int64)
         chosen: Indexes = indexes(room)
         scores: Doubles = doubles(last if self.has_pointers else record)
         pointers: ShortIndexes = short_indexes(record if self.has_pointers else room.view(np.int32))
@@ -335,8 +264,11 @@ class Trellis:
                 score[j] = prior[j] + emission[seen + j]
             if not self.has_pointers:
                 for j in range(size):
-                    scores[now + j] = score[j]
-                margin = self.best_moves(prior, score, chosen, margin)
+                    scores[now + j], prior[j] = score[j], -INFINITY
+                if size <= FEW_SOURCES:
+                    _best_rows(prior, score, self._logs, size, chosen, size)
+                else:
+                    margin = self.best_moves(prior, score, chosen, margin)
                 continue
             for j in range(size):
                 best: Real = -INFINITY
@@ -367,9 +299,110 @@ class Trellis:
             source: Index = 0
             for arc in range(self._first[state[time + 1]], self._first[state[time + 1] + 1]):
                 value: Real = score[time * self._size + self._sources[arc]] + self._arc_logs[arc]
-                if value > best:
-                    best, source = value, self._sources[arc]
+                source += (self._sources[arc] - source) * (value > best)
+                best = larger(value, best)
             state[time] = source
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _predict(
+    trellis: Trellis, prior: Doubles, belief: Doubles, at: Index, size: Index
+) -> cython.void:
+    j: Index
+    arc: Index
+    is_sparse: cython.bint = size > FEW_STATES and trellis._is_sparse
+    if not is_sparse:
+        _add_rows(prior, belief, at, trellis._matrix, size)
+    for j in range(size):
+        if is_sparse:
+            total: Real = 0
+            for arc in range(trellis._first[j], trellis._first[j + 1]):
+                total += larger(belief[at + trellis._sources[arc]], 0) * trellis._arcs[arc]
+            prior[j] = total
+        if _is_small(prior[j]):
+            prior[j] = trellis.faint_prior(belief, at, j)
+
+
+@cython.cfunc
+@cython.inline
+def _filter(trellis: Trellis, ahead: Any, table: Any, rows: Any, beliefs: Any, size: Index) -> Any:
+    prior: Doubles = doubles(ahead)
+    emission: Doubles = doubles(table)
+    row: Indexes = indexes(rows)
+    belief: Doubles = doubles(beliefs)
+    stride: Index = size if beliefs.ndim == 2 else 0
+    likelihood: Real = 0
+    factor: Real = 1
+    time: Index
+    for time in range(len(rows)):
+        if time:
+            _predict(trellis, prior, belief, (time - 1) * stride, size)
+        gain: Real = _observe(belief, time * stride, prior, emission, row[time] * size, size)
+        if gain == 0:
+            return time, -INFINITY
+        if gain < 0:
+            likelihood += gain
+        else:
+            factor *= gain
+            if factor < 1e-150:
+                likelihood, factor = likelihood + log(factor), 1
+    return len(rows), likelihood + log(factor)
+
+
+@cython.cfunc
+@cython.inline
+@cython.cdivision(True)
+def _smooth(trellis: Trellis, beliefs: Any, moves: Any, size: Index) -> cython.void:
+    belief: Doubles = doubles(beliefs)
+    room = np.zeros((4, size))
+    ratio: Doubles = doubles(room[0])
+    pulled: Doubles = doubles(room[1])
+    shared: Doubles = doubles(room[2])
+    prior: Doubles = doubles(room[3])
+    counts_moves: cython.bint = moves is not None
+    used: Doubles = doubles(moves if counts_moves else room)
+    time: Index
+    i: Index
+    j: Index
+    arc: Index
+    for time in range(len(beliefs) - 2, -1, -1):
+        now: Index = time * size
+        _predict(trellis, prior, belief, now, size)
+        for j in range(size):
+            mass: Real = belief[now + size + j]
+            if not _is_small(prior[j]):
+                ratio[j] = mass / prior[j]
+                continue
+            ratio[j] = 0
+            for arc in range(trellis._first[j], trellis._first[j + 1] if mass > 0 else 0):
+                i = trellis._sources[arc]
+                part: Real = _log_of(belief[now + i]) + trellis._arc_logs[arc]
+                part = mass * exp(part - _log_of(prior[j]))
+                shared[i] += part
+                if counts_moves:
+                    used[j * size + i] += part
+        if size > FEW_STATES and trellis._is_sparse:
+            for j in range(size):
+                pulled[j] = 0
+            for j in range(size):
+                for arc in range(trellis._first[j], trellis._first[j + 1]):
+                    i = trellis._sources[arc]
+                    part = ratio[j] * trellis._arcs[arc]
+                    pulled[i] += part
+                    if counts_moves:
+                        used[j * size + i] += part * larger(belief[now + i], 0)
+        else:
+            _add_rows(pulled, ratio, 0, trellis._transposed, size)
+            for j in range(size if counts_moves else 0):
+                mass = ratio[j]
+                for i in range(size):
+                    part = mass * trellis._transposed[j * size + i]
+                    used[j * size + i] += part * larger(belief[now + i], 0)
+        for i in range(size):
+            belief[now + i] = larger(belief[now + i], 0) * pulled[i] + shared[i]
+            shared[i] = 0
 
 
 @cython.cfunc
@@ -381,6 +414,7 @@ def log_sum(first: Real, second: Real) -> Real:
 
 
 @cython.cfunc
+@cython.inline
 @cython.cdivision(True)
 @cython.exceptval(check=False)
 def _observe(
@@ -411,19 +445,6 @@ def _observe(
             share = _widened(_log_of(belief[at + j]) - log(total))
         belief[at + j] = share
     return total
-
-
-def walk(starts: Any, targets: Any, totals: Any, state: Index, uniforms: Any, states: Any) -> None:
-    """Walk on from a state, by a sparse matrix whose rows hold running totals."""
-    start: Indexes = indexes(starts)
-    target: Indexes = indexes(targets)
-    total: Doubles = doubles(totals)
-    uniform: Doubles = doubles(uniforms)
-    visited: Indexes = indexes(states)
-    time: Index
-    for time in range(len(states)):
-        state = target[drawn(total, start[state], start[state + 1], uniform[time])]
-        visited[time] = state
 
 
 def narrow(wide: Any) -> None:

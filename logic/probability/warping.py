@@ -41,8 +41,9 @@ def series(values: Any, what: str) -> Floats:
     if not points.size:
         raise ProbabilityError(f"{what} is empty")
     points = points.reshape(len(points), -1)
-    if not (finite := np.isfinite(points).all(axis=1)).all():
-        raise ProbabilityError(f"{what} is not a finite number at index {finite.argmin()}")
+    if np.count_nonzero(finite := np.isfinite(points)) < points.size:
+        place = finite.all(axis=1).argmin()
+        raise ProbabilityError(f"{what} is not a finite number at index {place}")
     return points
 
 
@@ -57,13 +58,15 @@ class Warping:
         # This balances the saved diagonals against the square that one interval fills.
         self._interval = min(diagonals, max(256, round((diagonals * width) ** (1 / 3))))
         self._saved: list[tuple[int, Floats]] = []
-        ring = np.full((3, n + 2), np.inf)
+        ring = np.empty((3, n + 2))
+        ring.fill(np.inf)
         ring[0, 0] = 0
         with Progress("warping", diagonals, progress) as bar:
             for start in range(0, diagonals, self._interval):
                 check_time()
                 low = max(0, start - m - 1, (start - band - 1) // 2)
-                self._saved.append((low, ring[[start % 3, (start + 1) % 3], low : low + width + 4]))
+                last = ring[:, low : low + width + 4].take((start % 3, (start + 1) % 3), axis=0)
+                self._saved.append((low, last))
                 warp(*self._problem, ring, 0, start, min(start + self._interval, diagonals))
                 bar.advance(self._interval)
         self.cost = float(ring[(diagonals + 1) % 3, n])

@@ -49,6 +49,23 @@ def test_generated_processes_agree_with_quantecon(seed):
         assert np.abs(step.values - expected).max() <= step.error * (1 + 1e-9)
 
 
+@pytest.mark.parametrize("successors", [1, 2, 3, 40])
+@pytest.mark.parametrize("shift", [0, -5])
+def test_scattered_successors_and_terminal_states_agree_with_quantecon(successors, shift):
+    random, size = np.random.default_rng(successors), 400
+    moves = np.zeros((3, size, size))
+    targets = random.integers(0, size, (3, size, successors))
+    np.put_along_axis(moves, targets, random.random(targets.shape), axis=2)
+    moves[:, 0] = np.eye(size)[0]
+    moves /= moves.sum(axis=2, keepdims=True)
+    rewards = random.random((size, 3)) + shift
+    rewards[0] = 0
+    expected = DiscreteDP(rewards, moves.transpose(1, 0, 2), 0.98).solve("policy_iteration").v
+    for method in METHODS:
+        found = MDP(moves, rewards, 0.98, terminal=[0]).solve(method=method).values
+        assert_allclose(found, expected, rtol=0, atol=1e-6)
+
+
 def by_definition(env, discount, sweeps):
     table = env.unwrapped.P
     entries = [(s, a, *outcome) for s in table for a in table[s] for outcome in table[s][a]]

@@ -19,7 +19,10 @@ unseen_edge :- free(at(X, Y)), neighbour(X, Y, X1, Y1), \+ cell(X1, Y1, _).
 
 count(Goal, Count) :- aggregate_all(count, Goal, Count).
 
-plan_for(Aim, Plan) :- pose(X, Y, _), once(path_for(Aim, at(X, Y), Path)), actions_along(Path, Plan).
+plan_for(Aim, Plan) :-
+    pose(X, Y, _),
+    once(path_for(Aim, at(X, Y), Path)),
+    actions_along(Path, Plan).
 
 path_for(sweep, Here, Path) :-
     search(ucs, sweep, Here, ==(end), Cells, _),

@@ -7,9 +7,9 @@
 :- use_module(library(probability)).
 :- use_module(library(search)).
 
-:- dynamic steps_out/3.
+:- dynamic surveyed/1, steps_out/3, built/2.
 
-action(Move) :- likeliest(Cell), way_out(Cell, Plan), intend(leave(Cell), Plan), Plan = [Move|_].
+action(Move) :- likeliest(Cell), downhill(Cell, Move, _).
 
 likeliest(at(X, Y)) :-
     aggregate_all(max(Chance, X0/Y0), ( belief(X0, Y0, Chance), steps_out(at(X0, Y0), _) ),
@@ -19,17 +19,17 @@ likeliest(at(X, Y)) :-
 %% The filter
 
 on_percept :-
-    findall(Sign, sensed(_, Sign), Signs),
-    Reading =.. [walls|Signs],
+    sensed(east, E), sensed(south, S), sensed(west, W), sensed(north, N),
     ( did(Move) -> memory(belief, Before) ; survey, Move = wait, Before = [] ),
     model(Move, HMM),
-    hmm_update(HMM, Reading, Before, Belief),
+    hmm_update(HMM, walls(E, S, W, N), Before, Belief),
     remember(belief, Belief),
-    believe(Belief).
+    believe(Belief),
+    likeliest(Cell), way_out(Cell, Plan), intend(leave(Cell), Plan).    % for pictures
 
 % There is a model for each move: hmm/1 reads the three predicates below.
-model(Move, HMM) :- memory(model(Move), HMM), !.
-model(Move, HMM) :- remember(move, Move), hmm(HMM), remember(model(Move), HMM).
+model(Move, HMM) :- built(Move, HMM), !.
+model(Move, HMM) :- remember(move, Move), hmm(HMM), assertz(built(Move, HMM)).
 
 initial(Cell, Chance) :-
     aggregate_all(count, cell(_, _, floor), Count),
@@ -40,11 +40,9 @@ transition(Cell, Next, 1) :- memory(move, Move), free(Cell), result(Cell, Move, 
 
 % At the goal the run would have ended, so any reading rules it out.
 emission(at(X, Y), out, 1) :- cell(X, Y, goal).
-emission(at(X, Y), Reading, Chance) :-
+emission(at(X, Y), walls(E, S, W, N), Chance) :-
     cell(X, Y, floor),
-    findall(Heading, sensed(Heading, _), Headings),
-    foldl(sign(X, Y), Headings, Signs, 1, Chance),
-    Reading =.. [walls|Signs].
+    foldl(sign(X, Y), [east, south, west, north], [E, S, W, N], 1, Chance).
 
 sign(X, Y, Heading, Sign, Chance0, Chance) :-
     next_cell(Heading, X, Y, X1, Y1),
@@ -63,10 +61,20 @@ result(at(X0, Y0), Move, Next) :-
 
 steps_out(at(X, Y), Steps) :- steps_out(X, Y, Steps).
 
+% The distances and the models serve for every episode in the same maze.
 survey :-
+    findall(cell(X, Y, Kind), ( cell(X, Y, Kind), Kind \== wall ), Cells), noise(Noise),
+    ( surveyed(Cells-Noise) -> true ; survey(Cells, Noise) ).
+
+survey(Cells, _) :-
+    length(Cells, Count), Count > 2500,
+    format(atom(Text), "the maze has ~D free tiles, and the filter takes at most 2,500", [Count]),
+    throw(error(resource_error(maze_size), explanation(Text))).
+survey(Cells, Noise) :-
+    maplist(retractall, [surveyed(_), steps_out(_, _, _), built(_, _)]),
     distances(back, outside, Pairs),
-    retractall(steps_out(_, _, _)),
-    forall(member(at(X, Y)-Steps, Pairs), assertz(steps_out(X, Y, Steps))).
+    forall(member(at(X, Y)-Steps, Pairs), assertz(steps_out(X, Y, Steps))),
+    assertz(surveyed(Cells-Noise)).
 
 back(outside, at(X, Y), 0) :- cell(X, Y, goal).
 back(at(X0, Y0), at(X, Y), 1) :- free(at(X0, Y0)), neighbour(X0, Y0, X, Y), free(at(X, Y)).

@@ -1,34 +1,43 @@
-% The mind of a robot on a slippery floor. The facts state a Markov decision process, which is
-% solved at the start of each episode, and the robot follows its policy.
+% The mind of a robot on a slippery floor. The facts state a Markov decision process, and the
+% robot follows its optimal policy.
 %
 %   logic sim Logic-Slippery-v0 --episodes 1000
 
 :- use_module(library(robot)).
 :- use_module(library(mdp)).
 
-action(Move) :-
-    pose(X, Y, _),
-    memory(solution, Solution),
-    best_action(Solution, at(X, Y), Move),
-    state_value(Solution, at(X, Y), Exact),
-    Value is round(Exact * 1000) / 1000,
-    route(Solution, at(X, Y), [], Plan),
-    intend(expect(Value), Plan).
+:- dynamic solved/2.
 
-on_percept :- memory(solution, _), !.
-on_percept :- mdp(Process), solve_mdp(Process, Solution), remember(solution, Solution).
-
-% Where the policy leads if nothing slips.
-route(Solution, Cell, Before, Moves) :-
-    (   \+ memberchk(Cell, Before), best_action(Solution, Cell, Move)
-    ->  Moves = [Move|Rest],
-        result(Cell, Move, Next),
-        route(Solution, Next, [Cell|Before], Rest)
-    ;   Moves = []
-    ).
+action(Move) :- pose(X, Y, _), memory(solution, Solution), best_action(Solution, at(X, Y), Move).
 
 expected(reward, Value) :-
     pose(X, Y, _), memory(solution, Solution), state_value(Solution, at(X, Y), Value).
+
+% The intention is only for pictures: where the policy leads next if nothing slips.
+on_percept :-
+    ( memory(solution, Solution) -> true ; solution(Solution), remember(solution, Solution) ),
+    pose(X, Y, _),
+    route(Solution, at(X, Y), 12, Plan),
+    expected(reward, Exact),
+    Value is round(Exact * 1000) / 1000,
+    intend(expect(Value), Plan).
+
+route(Solution, Cell, Most, Moves) :-
+    (   Most > 0, best_action(Solution, Cell, Move), result(Cell, Move, Next)
+    ->  Moves = [Move|Rest],
+        ( Next == Cell -> Fewer = 0 ; Fewer is Most - 1 ),
+        route(Solution, Next, Fewer, Rest)
+    ;   Moves = []
+    ).
+
+% One solution serves for every episode that starts from the same facts.
+solution(Solution) :-
+    findall(Fact, ( member(Fact, [pose(_, _, _), slip(_), cell(_, _, _)]), call(Fact) ), Facts),
+    (   solved(Facts, Solution)
+    ->  true
+    ;   mdp(Process), solve_mdp(Process, Solution),
+        retractall(solved(_, _)), assertz(solved(Facts, Solution))
+    ).
 
 
 %% The process, as mdp/1 reads it
@@ -39,7 +48,9 @@ start(at(X, Y)) :- pose(X, Y, _).
 
 terminal(at(X, Y)) :- cell(X, Y, Kind), payoff(Kind, _).
 
-reward(at(X, Y), Reward) :- cell(X, Y, Kind), ( payoff(Kind, Reward) -> true ; payoff(step, Reward) ).
+reward(at(X, Y), Reward) :-
+    cell(X, Y, Kind),
+    ( payoff(Kind, Reward) -> true ; payoff(step, Reward) ).
 
 transition(Cell, Move, Next, Chance) :-
     slip(Slip),

@@ -6,12 +6,10 @@
 :- use_module(library(robot)).
 :- use_module(library(probability)).
 
-action(Move) :- intention(wander, [Move]), !.
 action(Move) :-
     findall(Heading, sensed(Heading, free), Ways),
     choices(Ways, Moves),
-    random_member(Move, Moves),
-    intend(wander, [Move]).
+    random_member(Move, Moves).
 
 choices([], [wait]).
 choices([Way|Ways], [Way|Ways]).

@@ -4,11 +4,12 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from math import isfinite
 from pathlib import Path
 from statistics import fmean, stdev
 from time import sleep
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from logic.progress import Progress
 from repl.options import count, seconds
@@ -43,6 +44,7 @@ def command_line() -> ArgumentParser:
     add("world", nargs="?", metavar="ENV", help="such as MiniGrid-DoorKey-8x8-v0")
     add("--list", action="store_true", help="print the names of the environments")
     add("--kb", metavar="FILE", help="the rules that define action/1, in place of the bundled ones")
+    add("--show-kb", action="store_true", help="print the bundled rules, to start your own from")
     add("--episodes", type=_positive, default=1, metavar="N")
     add("--seed", type=count, default=0, metavar="S", help="episode k, from 0, uses S+k")
     add("--json", action="store_true", help="print one object an episode")
@@ -72,51 +74,56 @@ def main(arguments: list[str]) -> int:
         parser.error("name an environment; --list prints them")
     if options.shell and (options.json or options.watch or options.gif or options.why):
         parser.error("--shell does not go with --json, --watch, --gif or --why")
-    from logic.robot import Robot, world_names
+    from logic.robot import Robot, Simulation, world_names
 
     if options.list:
         print("\n".join(world_names()))
         return ANSWERED
+    if options.show_kb:
+        print(Simulation(options.world).mind.read_text("utf-8"), end="")
+        return ANSWERED
     names = ("seed", "full_map", "steps", "timeout", *WORLD_OPTIONS)
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    robot = Robot(options.world, options.kb, **given)
     if options.shell:
         from repl.shell import run_shell
 
-        run_shell(robot.kb)
+        run_shell(Robot(options.world, options.kb, **given).kb)
         return ANSWERED
+    results = sys.stdout
+    with redirect_stdout(sys.stderr):  # what the rules write is no result
+        return _run(Robot(options.world, options.kb, **given), options, results)
+
+
+def _run(robot: Robot, options: Namespace, results: TextIO) -> int:
     episodes, expectations = [], []
-    is_quiet = not options.watch and not sys.stdout.isatty()
+    is_quiet = not options.watch and not results.isatty()
     with _observer(options) as observer, Progress("episodes", options.episodes, is_quiet) as bar:
         for number in range(options.episodes):
             if number:
                 robot.reset(options.seed + number)
             expectations.append(robot.expected())
             episodes.append(robot.run(observer=observer))
-            _print_episode(robot, expectations[-1], options)
+            print(_report(robot, expectations[-1], options), file=results, flush=True)
             bar.advance()
-    sys.stdout.flush()
     print(_summary(episodes, expectations), file=sys.stderr)
     return ANSWERED if any(each.outcome == "success" for each in episodes) else NO_ANSWER
 
 
-def _print_episode(robot: Robot, expected: dict[str, float], options: Namespace) -> None:
+def _report(robot: Robot, expected: dict[str, float], options: Namespace) -> str:
     episode = robot.episode
     steps = len(episode.actions)
     proof = robot.why(options.why) if options.why and options.why <= steps else None
-    if options.json:
-        line = episode._asdict() | ({"expected": expected} if expected else {})
-        print(json.dumps(line | ({"why": json.loads(proof.json())} if proof else {})))
-    else:
-        names = {number: name for name, number in robot.simulation.legal.items()}
-        print(
-            f"seed {episode.seed}: {episode.outcome} in {steps} steps, reward {episode.reward:.6g}"
-        )
-        print(" ", *(names[number] for number in episode.actions))
-        if proof:
-            print(proof)
-    if options.why and options.why > steps:
+    if options.why and proof is None:
         print(f"seed {episode.seed} has no step {options.why}", file=sys.stderr)
+    if options.json:
+        finite = {measure: value for measure, value in expected.items() if isfinite(value)}
+        line = episode._asdict() | ({"expected": finite} if finite else {})
+        return json.dumps(line | ({"why": json.loads(proof.json())} if proof else {}))
+    names = {number: name for name, number in robot.simulation.legal.items()}
+    return (
+        f"seed {episode.seed}: {episode.outcome} in {steps} steps, reward {episode.reward:.6g}\n"
+        f"  {' '.join(names[number] for number in episode.actions)}"
+    ) + (f"\n{proof}" if proof else "")
 
 
 def _summary(episodes: list[Episode], expectations: list[dict[str, float]]) -> str:

@@ -75,7 +75,7 @@ def describe(program: Program, ball: Any) -> str:
     text = _meaning(program, formal, context)
     match context:
         case Term("explanation", (str(whole),)):  # from a library that words its own errors
-            return whole
+            return str.__str__(whole)
         case Term("file", (file, line, int(column), _)):
             return f"{file}:{line}:{column + 1}: {text}"
         case Term("context", (where, detail)):

@@ -7,6 +7,7 @@
 
 :- module(robot,
           [ open_world/1, open_world/2, new_episode/1, step/0, step/1, act/1, run/0, show/0,
+            why_step/0, why_step/1,
             cell/3, object/3, door/4, carrying/1, pose/3, visited/2, surprise/2, mission/1,
             legal/1, clock/1, did/1, outcome/2, sensed/2, entrance/2, noise/1, slip/1, payoff/2,
             intention/2, intend/2, memory/2, remember/2, belief/3, believe/1,
@@ -18,9 +19,60 @@
 
 :- meta_predicate open_world(:), open_world(:, +).
 
-:- dynamic world/2, cell/3, object/3, door/4, carrying/1, pose/3, visited/2, surprise/2, mission/1,
-           legal/1, clock/1, did/1, outcome/2, sensed/2, entrance/2, noise/1, slip/1, payoff/2,
-           intention/2, memory/2, belief/3.
+:- dynamic world/2, home/1, episode_seed/1, taken/2.
+
+%! cell(?X, ?Y, ?Kind) is nondet.
+%  The robot has seen that a cell is a floor, wall, door, goal, lava, dirt or dock.
+:- dynamic cell/3.
+
+%! object(?X, ?Y, ?Thing) is nondet.
+%! carrying(?Thing) is semidet.
+%  A key(Colour), ball(Colour) or box(Colour) was last seen on a cell, or is in the robot's hand.
+:- dynamic object/3, carrying/1.
+
+%! door(?X, ?Y, ?Colour, ?State) is nondet.
+%  A door was open, closed or locked when it was last seen.
+:- dynamic door/4.
+
+%! pose(?X, ?Y, ?Heading) is semidet.
+%! visited(?X, ?Y) is nondet.
+%  The robot is on a cell, facing east, south, west or north; or has been on it.
+:- dynamic pose/3, visited/2.
+
+%! surprise(?X, ?Y) is nondet.
+%  The last observation showed a change in this cell that the robot did not make.
+:- dynamic surprise/2.
+
+%! mission(?Words) is semidet.
+%! legal(?Action) is nondet.
+%  The world sets a task, as a list of atoms, and has these actions.
+:- dynamic mission/1, legal/1.
+
+%! clock(?Steps) is semidet.
+%! did(?Action) is semidet.
+%! outcome(?Outcome, ?Reward) is semidet.
+%  So many actions have been taken, this one last. The episode ended in success, failure or timeout.
+:- dynamic clock/1, did/1, outcome/2.
+
+%! sensed(?Heading, ?Sign) is nondet.
+%! noise(?P) is semidet.
+%  In the noisy maze, a sensor says wall or free, and is wrong with probability P.
+:- dynamic sensed/2, noise/1.
+
+%! slip(?P) is semidet.
+%! payoff(?For, ?Reward) is nondet.
+%  On the slippery floor a move goes sideways with probability P. For is step, goal or lava.
+:- dynamic slip/1, payoff/2.
+
+%! entrance(?X, ?Y) is nondet.
+%  In the maze or on the slippery floor, the robot may have started on this cell.
+:- dynamic entrance/2.
+
+%! intention(?Aim, ?Plan) is semidet.
+%! memory(?Key, ?Value) is nondet.
+%! belief(?X, ?Y, ?Chance) is nondet.
+%  What the mind has stated by intend/2, remember/2 and believe/1.
+:- dynamic intention/2, memory/2, belief/3.
 
 % All that an episode leaves behind, in the order in which a report lists it.
 episode_fact(Fact) :-
@@ -50,7 +102,11 @@ open_world(Mind:World, Options) :-
 
 attach(Simulation, Mind) :-
     retractall(world(_, _)),
-    assertz(world(Simulation, Mind)).
+    retractall(home(_)),
+    assertz(world(Simulation, Mind)),
+    forall(( current_predicate(Mind:action/1),
+             predicate_property(Mind:action(_), imported_from(Home))
+           ), assertz(home(Home))).
 
 setting(Name, Given, Value) :-
     Name \== seed,
@@ -70,16 +126,21 @@ new_episode(Seed) :-
     opened(Simulation, Mind),
     '$reset_simulation'(Simulation, Seed, Seed, Facts),
     set_random(seed(Seed)),
-    forall(episode_fact(Fact), retractall(Fact)),
+    forall(( episode_fact(Fact) ; Fact = episode_seed(_) ; Fact = taken(_, _) ), retractall(Fact)),
+    assertz(episode_seed(Seed)),
     perceive([], Facts, Mind).
 
 perceive(Gone, New, Mind) :-
     forall(member(Fact, Gone), retractall(Fact)),
     forall(member(Fact, New), assertz(Fact)),
-    (   \+ outcome(_, _), current_predicate(Mind:on_percept/0), \+ Mind:on_percept
+    (   \+ outcome(_, _), hook(Mind, on_percept/0, Home), \+ Home:on_percept
     ->  stop("on_percept/0 failed", [])
     ;   true
     ).
+
+% A mind that is a module need export only action/1.
+hook(Mind, Indicator, Mind) :- current_predicate(Mind:Indicator), !.
+hook(_, Indicator, Home) :- home(Home), current_predicate(Home:Indicator).
 
 %! step is semidet.
 %  Takes the action that the mind picks, and shows the result.
@@ -91,11 +152,12 @@ step(Action) :-
     opened(Simulation, Mind),
     \+ outcome(_, _),
     pick(Picked),
-    perform(Simulation, Mind, Picked),
+    perform(Simulation, Mind, Picked, mind),
     Action = Picked.
 
 pick(Picked) :-
     opened(_, Mind),
+    seed_step,
     (   \+ current_predicate(Mind:action/1)
     ->  stop("the rules pick no action: they do not define action/1", [])
     ;   Mind:action(Picked)
@@ -109,15 +171,21 @@ pick(Picked) :-
         stop("the rules pick an illegal action, ~w; this world has ~w", [Shown, All])
     ).
 
+% Each step has random numbers of its own, so that explaining it does not change what follows.
+seed_step :-
+    episode_seed(Seed), clock(Taken),
+    Mixed is (Seed << 32) + Taken + 1,
+    set_random(seed(Mixed)).
+
 %! act(+Action) is det.
 %  Takes an Action of your own choice.
-act(Action) :-
-    must_be(atom, Action),
-    opened(Simulation, Mind),
-    perform(Simulation, Mind, Action).
+act(Action) :- must_be(atom, Action), act(Action, user).
 
-perform(Simulation, Mind, Action) :-
+act(Action, Chooser) :- opened(Simulation, Mind), perform(Simulation, Mind, Action, Chooser).
+
+perform(Simulation, Mind, Action, Chooser) :-
     '$act'(Simulation, Action, Gone, New),
+    assertz(taken(Action, Chooser)),
     (   retract(intention(Aim, Plan)), Plan = [Action|Rest], Rest \== []
     ->  assertz(intention(Aim, Rest))
     ;   true
@@ -127,6 +195,45 @@ perform(Simulation, Mind, Action) :-
 %! run is det.
 %  Steps until the episode is over, when outcome(Outcome, Reward) holds.
 run :- ( step(_) -> run ; true ).
+
+%! why_step is det.
+%! why_step(+Step) is det.
+%  Prints the proof of the next action, or of that of a Step, counted from 1. For an earlier one the
+%  episode is played again from its seed, up to the present.
+why_step :- why_step(next).
+why_step(Step) :-
+    opened(_, Mind),
+    rewind(Step, Before, After),
+    maplist(retake, Before),
+    seed_step,
+    ( why(Mind:action(_)) -> true ; pick(_) ),
+    maplist(retake, After).
+
+% Starts the episode again if need be. Before then leads to the Step, and After back to the present.
+rewind(Step, Before, After) :-
+    ( Step == next -> true ; must_be(integer, Step) ),
+    clock(Taken),
+    (   ( Step == next ; Step =:= Taken + 1 )
+    ->  ( outcome(_, _) -> complain("the episode is over; name one of its steps", []) ; true ),
+        Before = [], After = []
+    ;   \+ between(1, Taken, Step)
+    ->  complain("there is no step ~d: the episode has had ~d", [Step, Taken])
+    ;   findall(Action-Chooser, taken(Action, Chooser), History),
+        Skipped is Step - 1,
+        length(Before, Skipped),
+        append(Before, After, History),
+        ( After = [_-mind|_] -> true ; complain("the mind did not pick action ~d", [Step]) ),
+        episode_seed(Seed),
+        new_episode(Seed)
+    ).
+
+retake(Action-user) :- act(Action, user).
+retake(Action-mind) :-
+    pick(Picked),
+    (   Picked == Action
+    ->  act(Action, mind)
+    ;   stop("the rules pick ~w, where they picked ~w the first time", [Picked, Action])
+    ).
 
 %! show is det.
 %  Prints what the robot knows, with its plan as stars.
@@ -144,7 +251,7 @@ scene(Scene) :-
 expectations(Pairs) :-
     opened(_, Mind),
     findall([Measure, Value],
-            ( current_predicate(Mind:expected/2), Mind:expected(Measure, Sum), Value is Sum ),
+            ( hook(Mind, expected/2, Home), Home:expected(Measure, Sum), Value is Sum ),
             Pairs).
 
 %! intend(+Aim, +Plan) is det.

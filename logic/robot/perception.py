@@ -1,7 +1,7 @@
 """Observations as facts, with a memory of what was seen before.
 
 Each fact has a subject, such as a cell or the pose. An observation replaces the facts of the
-subjects that it shows, and only the differences go on to the knowledge base.
+subjects that it shows, and only those that differ go on to the knowledge base.
 """
 
 import re
@@ -101,8 +101,8 @@ class Perception:
         if not before:
             self._new += facts
         elif before != facts:
-            self._gone += [fact for fact in before if fact not in facts]
-            self._new += [fact for fact in facts if fact not in before]
+            self._gone += before  # all of them, so that the facts stay in their order
+            self._new += facts
 
     def observe(self, observation: dict[str, Any], action: str | None) -> None:
         """Take in what followed an action, or the first observation."""

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic.api.knowledge_base import KnowledgeBase
-from logic.engine.errors import PrologError
+from logic.engine.errors import BudgetExceeded, PrologError
 from logic.robot.scene import Scene
 from logic.robot.simulation import RobotError, Simulation
 from logic.syntax.terms import Term
@@ -51,7 +51,6 @@ class Robot:
         if not isinstance(mind, KnowledgeBase):
             self.kb.consult(self.simulation.mind if mind is None else mind)
         self._budgets: dict[str, Any] = {"steps": steps, "timeout": timeout}
-        self._history: list[tuple[str, bool]] = []  # each action, and whether the mind picked it
         self.kb.holds("robot:attach(Simulation, user)", Simulation=self.simulation)
         self.reset(seed)
 
@@ -59,7 +58,6 @@ class Robot:
         """Start an episode, with all forgotten. Without a seed, one is drawn."""
         if seed is not None and index(seed) < 0:
             raise ValueError(f"seed cannot be {seed}")
-        self._history = []
         if seed is None:
             self._ask("robot:new_episode(_)")
         else:
@@ -67,16 +65,12 @@ class Robot:
 
     def step(self) -> str | None:
         """Take the action that the mind picks, and give its name; None if the episode is over."""
-        if (answer := self._ask("robot:step(Action)")) is None:
-            return None
-        action: str = answer["Action"]
-        self._history.append((action, True))
-        return action
+        answer = self._ask("robot:step(Action)")
+        return None if answer is None else str(answer["Action"])
 
     def act(self, action: str) -> None:
         """Take an action of your own choice."""
         self._ask("robot:act(Action)", Action=action)
-        self._history.append((action, False))
 
     def run(
         self, seed: int | None = None, *, observer: Callable[[Scene], object] | None = None
@@ -93,8 +87,7 @@ class Robot:
                 continue
             action = self._ask("robot:pick(Action)")["Action"]
             observer(self.scene())
-            self._ask("robot:act(Action)", Action=action)
-            self._history.append((action, True))
+            self._ask("robot:act(Action, mind)", Action=action)
         if observer is not None:
             observer(self.scene())
         return self.episode
@@ -126,26 +119,18 @@ class Robot:
 
         For an earlier one the episode is played again from its seed, up to the present.
         """
-        history = self._history
-        if step is None or step == len(history) + 1:
-            return self._explain()
-        if not 1 <= step <= len(history):
-            raise RobotError(f"there is no step {step}: the episode has had {len(history)}")
-        if not history[step - 1][1]:
-            raise RobotError(f"the mind did not pick the action of step {step}")
-        self.reset(self.simulation.seed)
-        for number, (action, was_picked) in enumerate(history, 1):
-            if number == step:
-                proof = self._explain()
-            if not was_picked:
-                self.act(action)
-            elif self.step() != action:
-                raise RobotError(f"step {number} went otherwise when the episode was played again")
+        way = self._ask("robot:rewind(Step, Before, After)", Step="next" if step is None else step)
+        self._retake(way["Before"])
+        proof = self._explain()
+        self._retake(way["After"])
         return proof
 
+    def _retake(self, actions: list[Term]) -> None:
+        for action in actions:
+            self._ask("robot:retake(Action)", Action=action)
+
     def _explain(self) -> Proof:
-        if self.simulation.outcome is not None:
-            raise RobotError("the episode is over, so there is no next action; name a step")
+        self._ask("robot:seed_step")
         try:
             proof = self.kb.why("action(Action)", **self._budgets)
         except PrologError as fault:
@@ -160,6 +145,8 @@ class Robot:
             return self.kb.once(goal, **inputs, **self._budgets)
         except PrologError as fault:
             raise self._stopped(fault) from None
+        except BudgetExceeded as spent:
+            raise BudgetExceeded(f"step {len(self.simulation.actions) + 1}: {spent}") from None
 
     def _stopped(self, fault: PrologError) -> Exception:
         """An error of the library's, or one in the rules, which gets the same report."""

@@ -11,12 +11,13 @@ from typing import Any
 import gymnasium
 from minigrid.minigrid_env import MiniGridEnv
 
+from logic.builtins.sources import BUNDLED
 from logic.robot.perception import Perception
 from logic.robot.worlds import Moves, TextWorld
 from logic.search import MapError
 from logic.syntax.terms import Term
 
-DEFAULT_MIND = "kb/robot.pl"
+DEFAULT_MIND = "robot.pl"
 FAMILIES = ("MiniGrid-", "Logic-", "BabyAI-")
 
 
@@ -83,7 +84,7 @@ class Simulation:
         if not isinstance(self.world, MiniGridEnv):
             raise RobotError(f"{world} is not a MiniGrid environment")
         is_ours = isinstance(self.world, TextWorld)
-        self.mind: str = getattr(self.world, "MIND", DEFAULT_MIND)
+        self.mind = BUNDLED / getattr(self.world, "MIND", DEFAULT_MIND)
         self.legal: dict[str, int] = {
             action.name: int(action)
             for action in (Moves if is_ours else self.world.actions)

@@ -4,6 +4,7 @@ Their robot moves a tile east, south, west or north in one step, or waits.
 """
 
 from enum import IntEnum
+from numbers import Real
 from os import PathLike
 from typing import Any, ClassVar
 
@@ -36,7 +37,7 @@ class Moves(IntEnum):
 
 
 def _probability(name: str, value: Any) -> float:
-    if not isinstance(value, int | float) or not 0 <= value <= 1:
+    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise ValueError(f"{name} must be a probability, from 0 to 1, not {value!r}")
     return float(value)
 
@@ -111,7 +112,7 @@ class Cleaning(TextWorld):
     MISSION = "clean the room and return to the dock"
     MAP = "S..... / .#..#. / ...#.. / ......"
     SYMBOLS = WALL + FLOOR + START
-    MIND = "kb/cleaner.pl"
+    MIND = "cleaner.pl"
     FLOORS: ClassVar = {DIRT: "dirt", DOCK: "dock"}
 
     def _entrances(self) -> list[Tile]:
@@ -162,7 +163,7 @@ class NoisyMaze(TextWorld):
         .....#....G
     """
     SYMBOLS = WALL + FLOOR + START + GOAL
-    MIND = "kb/maze.pl"
+    MIND = "maze.pl"
 
     def __init__(self, map: str | None = None, noise: float = 0.1, **options: Any) -> None:
         self.noise = _probability("noise", noise)
@@ -183,19 +184,21 @@ class NoisyMaze(TextWorld):
 class Slippery(TextWorld):
     """With the probability `slip`, a move goes to the left or the right of where it was meant to.
 
-    Each step is paid for, and so is the goal or the lava that ends the run. The robot is always
-    given the map and its place on it.
+    The goal pays 1, lava -1, and either ends the run. A step costs 0.04 on a map of up to 12 tiles,
+    and less in proportion on a larger one, where lava would otherwise be the cheapest way out. The
+    robot is always given the map and its place on it.
     """
 
     MISSION = "avoid the lava and get to the goal"
     MAP = "...G / .#.L / S..."
     SYMBOLS = WALL + FLOOR + START + GOAL + LAVA
-    MIND = "kb/slippery.pl"
-    PAYOFFS: ClassVar = {"step": -0.04, "goal": 1, "lava": -1}
+    MIND = "slippery.pl"
 
     def __init__(self, map: str | None = None, slip: float = 0.2, **options: Any) -> None:
         self.slip = _probability("slip", slip)
         super().__init__(map, **{"highlight": False, **options})
+        step = -0.04 * min(1, 12 / (self.map.width * self.map.height))
+        self.payoffs = {"step": step, "goal": 1, "lava": -1}
 
     def _heading(self, meant: int) -> int:
         draw = self.np_random.random()
@@ -204,11 +207,11 @@ class Slippery(TextWorld):
     def step(self, action: Any) -> Outcome:
         observation, _, terminated, truncated, info = super().step(action)
         x, y = self.agent_pos
-        prize = self.PAYOFFS[MEANINGS[self.map[x, y]]] if terminated else 0
-        return observation, self.PAYOFFS["step"] + prize, terminated, truncated, info
+        prize = self.payoffs[MEANINGS[self.map[x, y]]] if terminated else 0
+        return observation, self.payoffs["step"] + prize, terminated, truncated, info
 
     def facts(self) -> list[Term]:
-        payoffs = [Term("payoff", *each) for each in self.PAYOFFS.items()]
+        payoffs = [Term("payoff", *each) for each in self.payoffs.items()]
         return [*super().facts(), Term("slip", self.slip), *payoffs]
 
 

@@ -11,7 +11,7 @@ test: build oracle
 	$(MAKE) --no-print-directory test-uncompiled
 
 test-uncompiled: .venv/installed oracle
-	$(BIN)/pytest -q -n auto --uncompiled tests/engine
+	LOGIC_UNCOMPILED=1 $(BIN)/pytest -q -n auto tests/engine
 
 check: build
 	$(BIN)/ruff check .

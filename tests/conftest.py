@@ -1,12 +1,9 @@
+import os
 import sys
 from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "logic"
-
-
-def pytest_addoption(parser):
-    parser.addoption("--uncompiled", action="store_true", help="ignore the extension modules")
 
 
 def source_only(folder):
@@ -15,7 +12,6 @@ def source_only(folder):
     return FileFinder(folder, (SourceFileLoader, SOURCE_SUFFIXES))
 
 
-def pytest_configure(config):
-    if config.getoption("--uncompiled"):
-        assert "logic" not in sys.modules
-        sys.path_hooks.insert(0, source_only)
+if "LOGIC_UNCOMPILED" in os.environ:  # ignore the extension modules
+    assert "logic" not in sys.modules
+    sys.path_hooks.insert(0, source_only)

@@ -124,6 +124,7 @@ class Load:
     def __init__(self, program: Program, source: Any, module: Module, budget: Any) -> None:
         self.program, self.source, self.module, self.budget = program, source, module, budget
         self.parts, self.previous, self.initializations = [], None, []
+        self.reader, self.has_hooks = Reader(""), False
         sources = program.state(Sources)
         self.style_checks = set((sources.loading or [sources])[-1].style_checks)
 

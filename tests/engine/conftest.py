@@ -1,10 +1,12 @@
+import os
+
 import pytest
 
 from logic import KnowledgeBase
 
 
 @pytest.fixture(params=["plain", "collecting"])
-def kb(request):
+def kb():
     """An empty knowledge base; the second time, one that collects garbage at every call."""
     made = KnowledgeBase()
     made.program.collect_always = request.param == "collecting"
@@ -12,6 +14,6 @@ def kb(request):
 
 
 @pytest.fixture
-def size(request):
+def size():
     """How long "very long" is: the uncompiled engine is a thousand times slower."""
-    return 2_000 if request.config.getoption("--uncompiled") else 1_000_000
+    return 2_000 if ("LOGIC_UNCOMPILED" in os.environ) else 1_000_000

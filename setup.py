@@ -1,7 +1,10 @@
 """Compiles every module of the package that imports `cython`."""
 
 import os
+import shlex
+import shutil
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
@@ -42,6 +45,10 @@ def patch(extension: Extension, change: Callable[[str], str]) -> None:
     write_if_changed(patched, change(plain.read_text(encoding="utf-8")))
     extension.sources = [patched.as_posix()]
 
+
+COMPILER = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
+if HAS_GNU_C and not shutil.which(shlex.split(COMPILER)[0]):
+    sys.exit(f"error: building logic needs a C compiler, and {COMPILER!r} was not found")
 
 extensions = cythonize(
     [

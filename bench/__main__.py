@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+from collections import defaultdict
 from statistics import geometric_mean
 
 import bench
@@ -14,13 +15,22 @@ def main(names: list[str]) -> None:
         suite = importlib.import_module(f"bench.{name}")
         if not names and not hasattr(suite, "rows"):
             continue
-        print(f"\n## {name}\n\n| job | peer | ours | peer's | ratio |\n|---|---|--:|--:|--:|")
-        ratios = []
+        print(f"\n## {name}\n\n| job | peer | ours | peer's | ratio | |\n|---|---|--:|--:|--:|---|")
+        ratios = defaultdict(list)
         for row in suite.rows():
-            ratios.append(row.ratio)
-            figures = f"{row.ours:.3g} {row.unit} | {row.theirs:.3g} {row.unit}"
-            print(f"| {row.job} | {row.peer} | {figures} | {row.ratio:.2f}x |", flush=True)
-        print(f"| geometric mean | | | | {geometric_mean(ratios):.2f}x |")
+            ratios[row.peer].append(row.ratio)
+            figures = f"{figure(row.ours)} {row.unit} | {figure(row.theirs)} {row.unit}"
+            print(
+                f"| {row.job} | {row.peer} | {figures} | {row.ratio:.2f}x | {row.note} |",
+                flush=True,
+            )
+        for peer, each in ratios.items():
+            if len(each) > 1:
+                print(f"| geometric mean | {peer} | | | {geometric_mean(each):.2f}x | |")
+
+
+def figure(amount: float) -> str:
+    return f"{amount:.3g}" if amount < 999 else f"{amount:,.0f}"
 
 
 main(sys.argv[1:])

@@ -15,6 +15,7 @@ class Row(NamedTuple):
     ours: float
     theirs: float
     unit: str = "s"
+    note: str = ""
 
     @property
     def ratio(self) -> float:

@@ -34,24 +34,32 @@ def run(command: list[str]) -> Usage:
     return Usage(printed, *map(float, figures.split()))
 
 
+def command(system: list[str], goal: str, *files: Path) -> list[str]:
+    return [*system, "-q", "-g", goal, "-t", "halt", *map(str, files)]
+
+
 def prove(system: list[str], goal: str, *files: Path) -> Usage:
-    return run([*system, "-q", "-g", goal, "-t", "halt", *map(str, files)])
+    return run(command(system, goal, *files))
+
+
+def race_commands(job: str, peer: str, ours: list[str], theirs: list[str]) -> Row:
+    """The best CPU time that each command prints as its last line. The rest must be the same."""
+    pairs = [(run(ours), run(theirs)) for _ in range(RUNS)]
+    printed = {
+        usage.printed.rstrip().rpartition("\n")[0].strip() for pair in pairs for usage in pair
+    }
+    if len(printed) > 1:
+        raise AssertionError(f"{job}: the two systems printed {printed}")
+    sides = list(zip(*pairs, strict=True))
+    inner = [min(float(usage.printed.split()[-1]) for usage in side) for side in sides]
+    whole = [min(usage.seconds for usage in side) for side in sides]
+    memory = " and ".join(f"{side[0].megabytes:.0f}" for side in sides)
+    return Row(job, peer, *inner, note=f"process {whole[1] / whole[0]:.1f}x; {memory} MB")
 
 
 def race_goal(job: str, goal: str, *files: Path) -> Row:
-    """The best CPU time that each system reports for a goal. Both must print the same."""
-    seconds: tuple[list[float], list[float]] = ([], [])
-    printed = set()
-    for _ in range(RUNS):
-        for system, times in zip((LOGIC, SWIPL), seconds, strict=True):
-            text, _, time = (
-                prove(system, TIMED.format(goal), *files).printed.rstrip().rpartition("\n")
-            )
-            printed.add(text)
-            times.append(float(time))
-    if len(printed) > 1:
-        raise AssertionError(f"{job}: the two systems printed {printed}")
-    return Row(job, "swipl -O", min(seconds[0]), min(seconds[1]))
+    commands = (command(system, TIMED.format(goal), *files) for system in (LOGIC, SWIPL))
+    return race_commands(job, "swipl -O", *commands)
 
 
 def race_folder(name: str) -> Iterator[Row]:

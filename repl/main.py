@@ -27,6 +27,8 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.write_through:
         # Under PYTHONUNBUFFERED, a system call for each line is prompt enough.
         sys.stdout.reconfigure(write_through=False, line_buffering=True)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
     try:

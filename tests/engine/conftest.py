@@ -6,7 +6,7 @@ from logic import KnowledgeBase
 
 
 @pytest.fixture(params=["plain", "collecting"])
-def kb():
+def kb(request):
     """An empty knowledge base; the second time, one that collects garbage at every call."""
     made = KnowledgeBase()
     made.program.collect_always = request.param == "collecting"

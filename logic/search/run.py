@@ -20,7 +20,8 @@ DEFAULT_MEMORY: Final = 1 << 30
 def frontier_overflow(limit: Any) -> PrologError:
     detail = (
         f"the search outgrew its limit of {limit / 2**20:,.4g} MB; raise the limit, "
-        "or use a strategy that holds less, such as iddfs"
+        "or use a strategy that holds less, such as iddfs. A goal under once/1, a condition or a "
+        "negation runs depth-first under any strategy, and may be what loops"
     )
     raised = error(Term("resource_error", "frontier_memory"), Term("context", Var(), detail))
     raised.message = f"out of resources: frontier memory ({detail})"

@@ -14,7 +14,8 @@ from logic.robot.scene import LEAST_BELIEF, Scene
 from logic.robot.simulation import RobotError
 
 PANEL = 288  # pixels, on the longer side
-LEAST_TILE, LEAST_WIDTH, MARGIN, LINE = 4, 480, 10, 20
+LEAST_TILE, LARGEST_TILE = 4, 32  # MiniGrid draws each new tile a pixel at a time
+LEAST_WIDTH, MARGIN, LINE = 480, 10, 20
 PAPER, UNSEEN, INK, PLAN, BELIEF = "#15181e", "#2a3350", "#e8e8e8", "#35d0ff", "#ff3030"
 FRAME_MILLISECONDS, LAST_MILLISECONDS = 160, 1500
 MOST_PIXELS = 1 << 28
@@ -48,7 +49,7 @@ class Animation:
 
     def _frame(self, scene: Scene) -> Image.Image:
         world = scene.simulation.world
-        side = max(PANEL // max(world.width, world.height), LEAST_TILE)
+        side = min(max(PANEL // max(world.width, world.height), LEAST_TILE), LARGEST_TILE)
         truth = Image.fromarray(world.get_frame(world.highlight, side))
         width = max(2 * truth.width + 3 * MARGIN, LEAST_WIDTH)
         frame = Image.new("RGB", (width, truth.height + 3 * LINE + 2 * MARGIN), PAPER)

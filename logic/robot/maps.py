@@ -15,14 +15,14 @@ LONGEST_SIDE = 250
 
 
 class TextMap:
-    """Rows end at a line's end or a `/`. Letter case, margins and empty lines do not count."""
+    """Rows end at a line's end or a `/`. Letter case, spaces and empty lines do not count."""
 
     def __init__(self, text: str, symbols: str, source: str = "map") -> None:
         self.source = source
         self.rows: list[str] = []
         self._lines: list[int] = []
         for number, line in enumerate(text.splitlines(), 1):
-            for row in filter(None, map(str.strip, line.split("/"))):
+            for row in filter(None, "".join(line.split()).split("/")):
                 self._add(row, number, symbols)
         if not self.rows:
             raise MapError(f"{source}, line 1: the map has no rows")

@@ -67,5 +67,6 @@ def solving(job: str, moves: list[Any], rewards: np.ndarray, *methods: str | Non
 def rows() -> Iterator[Row]:
     yield from solving("300 x 300 grid", *slippery_grid(300), None, "value_iteration")
     yield from solving("60 x 60 grid", *slippery_grid(60), None)
-    yield from solving("50,000 random states", *random_process(50_000, 5, 5), None)
+    yield from solving("10,000 states, 1 random successor", *random_process(10_000, 4, 1), None)
+    yield from solving("50,000 states, 5 random successors", *random_process(50_000, 5, 5), None)
     yield from solving("800 dense states", *random_process(800, 8, 800), None, "policy_iteration")

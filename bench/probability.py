@@ -7,7 +7,7 @@ import os
 import random
 import tempfile
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -124,6 +124,23 @@ def decoding(job: str, model: HMM, peer: CategoricalHMM, seen: np.ndarray) -> It
     )
 
 
+def fitting(size: int, length: int, rounds: int = 5) -> Row:
+    start, seen = HMM.random(size, 6, seed=1), HMM.random(size, 6, seed=2).sample(length, seed=1)[1]
+
+    def theirs() -> float:
+        peer = CategoricalHMM(size, n_iter=rounds, tol=-1, init_params="", implementation="scaling")
+        peer.startprob_, peer.transmat_ = start.initial, start.transition
+        peer.emissionprob_ = start.emission
+        return round(peer.fit(seen[:, None]).monitor_.history[-1], 3)
+
+    return race(
+        f"Baum-Welch, {size} states, {length:,} steps, {rounds} rounds",
+        "hmmlearn",
+        lambda: round(next(islice(start.baum_welch(seen), rounds - 1, None))[1], 3),
+        theirs,
+    )
+
+
 def sequences() -> Iterator[Row]:
     for size, symbols, length in (50, 20, 100_000), (3, 4, 1_000_000):
         draw = np.random.default_rng(1)
@@ -140,6 +157,7 @@ def sequences() -> Iterator[Row]:
     yield from decoding(
         "8 Gaussian states, 200,000 steps", model, peer, model.sample(200_000, seed=1)[1]
     )
+    yield fitting(10, 50_000)
 
 
 def warping() -> Iterator[Row]:

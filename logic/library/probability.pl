@@ -216,6 +216,7 @@ model_facts(Model, Facts) :- '$model_facts'(Model, Facts).
 %  Name(Variable, State, P) for Variable-Distribution, and Name(Time, State, P) for beliefs.
 assert_results(Module:Name, Results) :-
     must_be(list, Results),
+    must_be(ground, Results),
     findall(Fact, ( result_row(Results, Row), Fact =.. [Name|Row] ), Facts),
     forall(Facts = [First|_], ( functor(First, _, N), functor(Old, Name, N), retractall(Module:Old) )),
     forall(member(Fact, Facts), assertz(Module:Fact)).

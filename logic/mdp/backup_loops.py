@@ -227,7 +227,7 @@ class Backups:
         for step in range((size - 1) // stride + passes):
             start: Index = max(calm, (step + 1 - passes) * stride)
             fresh: Index = step * stride
-            is_fixed: cython.bint = step % (depth + 1)
+            is_fixed: cython.bint = step % (depth + 1) != 0
             for n in range(start, min(fresh + stride, size)):
                 state: Index = size - 1 - n if backwards else n
                 old: Real = value[state]

@@ -95,7 +95,7 @@ class Choices:
 
     def following(self, choice: Integers) -> Choices:
         """The process in which each state has just the chosen pair."""
-        parts = self.actions, self.rewards, self.matrix, self.leaks
+        parts: tuple[Any, ...] = self.actions, self.rewards, self.matrix, self.leaks
         return Choices(np.arange(self.size), *(part[choice] for part in parts))
 
     def mixing(self, weights: Floats) -> Choices:
@@ -113,7 +113,8 @@ class Choices:
         return replace(self, rewards=(gains - wide[self.owners]).astype(float))
 
     def best(self, scores: Floats) -> Integers:
-        return best_pairs(scores, self.first)
+        choice: Integers = best_pairs(scores, self.first)
+        return choice
 
 
 def check_rewards(rewards: Floats, row: Callable[[int], str]) -> None:

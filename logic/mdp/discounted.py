@@ -30,7 +30,7 @@ SWEEP_DEPTH = 7
 PASSES = 24
 """That a state has in one sweep."""
 FIRST_SWEEPS = 50
-PATIENCE = 40
+PATIENCE = 100
 """The slow rounds of backups that are borne where sweeps would gain little."""
 LOPSIDED = 4
 """Sweeps change direction each time, unless one gains so many times more than the other."""

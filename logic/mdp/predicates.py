@@ -4,7 +4,7 @@ from typing import Any
 
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.mdp import MDP, Learning, Solution, look_ahead_h, look_ahead_q, q_learning, sarsa, td0
-from logic.probability.bridge import facts_in, instance_of, options_of, served
+from logic.probability.bridge import FILE, facts_in, instance_of, options_of, served
 from logic.probability.facts import from_pairs, pairs, to_name, to_term
 
 PROCESS = instance_of(MDP, "mdp")
@@ -107,15 +107,15 @@ def look_ahead(_: Any, kind: str, arcs: list[Any], goals: list[Any], options: li
     return pairs(find(to_name(arcs), list(to_name(goals)), **chosen))
 
 
-@host_builtin("$mdp_plot", MACHINE, SOLUTION, TERM)
+@host_builtin("$mdp_plot", MACHINE, SOLUTION, FILE)
 @served
 def plot(_: Any, solution: Solution, path: Any) -> None:
     """Saves the values and policy on a grid."""
-    solution.plot(str(path))
+    solution.plot(path)
 
 
-@host_builtin("$mdp_plot_returns", MACHINE, LEARNING, TERM)
+@host_builtin("$mdp_plot_returns", MACHINE, LEARNING, FILE)
 @served
 def plot_returns(_: Any, learning: Learning, path: Any) -> None:
     """Saves the learning curve."""
-    learning.plot_returns(str(path))
+    learning.plot_returns(path)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
+from os import PathLike
 from typing import Any
 
-from logic.engine.errors import domain_error, error, type_error
+from logic.engine.errors import domain_error, error, instantiation_error, type_error
 from logic.engine.foreign import TERM, Kind
 from logic.engine.sandbox import Quota
 from logic.extras import MissingExtra
@@ -22,6 +23,17 @@ def instance_of(kind: type, name: str) -> Kind:
         return value
 
     return TERM.refined(name, checked)
+
+
+def _file(_: Any, value: Any) -> Any:
+    if type(value) is Var:
+        raise instantiation_error()
+    if not isinstance(value, str | PathLike):
+        raise type_error("file_name", value)
+    return value
+
+
+FILE = TERM.refined("file", _file)
 
 
 def facts_in(machine: Any, module: str) -> Facts:

@@ -285,7 +285,7 @@ def probabilities(
     formula: Formula, queries: list[int], evidence: list[int], progress: bool
 ) -> dict[int, float]:
     """The probability of each query node, given that the evidence's literals hold."""
-    asked, found = set(queries), {}
+    asked, found = set(queries), dict[int, float]()
     observed: dict[int, list[int]] = {}
     for literal in evidence:
         observed.setdefault(abs(literal), []).append(literal)

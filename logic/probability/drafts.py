@@ -112,7 +112,7 @@ def _chances(facts: Facts, fact: Term) -> Mapping[Any, float]:
 
 def from_facts(facts: Facts) -> Draft:
     """A variable's states are all that its rows mention. A row may leave out those that are 0."""
-    tables: dict[Any, list[tuple[Term, Mapping[Any, Any], Mapping[Any, float]]]] = {}
+    tables: dict[Any, list[tuple[Term, dict[Any, Any], Mapping[Any, float]]]] = {}
     for row in facts.rows("cpt", 3, "a Bayes net"):
         with facts.blaming(fact := Term("cpt", *row)):
             given = from_pairs(row[1], "=", "Parent=State")

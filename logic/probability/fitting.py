@@ -81,6 +81,7 @@ def fitted(
         counts = np.bincount(index[is_whole], minlength=cells).reshape(
             -1, size := len(scope[-1][0])
         )
-        tables[name] = normalized(counts + (0.0 if name in unsmoothed else smoothing), 1 / size)
+        extra = 0 if name in unsmoothed else smoothing
+        tables[name] = normalized(np.add(counts, extra, dtype=float), 1 / size)
     arcs = {known.items[n]: [known.items[p] for p in family] for n, family in families.items()}
     return tables, arcs, {known.items[n]: names.items for n, (names, _) in coded.items()}

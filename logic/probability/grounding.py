@@ -14,10 +14,13 @@ from logic.probability.facts import Facts, shown
 from logic.probability.formula import Formula, text_of
 from logic.probability.statements import Statement, key_of
 from logic.probability.translation import Translation, extended, goals_in
+from logic.progress import Progress
 from logic.syntax.terms import Term, Var, variable_counts
 
 NODE_CELLS = 60
 """About the memory of a ground atom, in numbers."""
+LOOK_EVERY = 4096
+"""The nodes between two looks at the memory."""
 
 
 class Occupants(dict[Module, object]):
@@ -32,17 +35,20 @@ class Grounder:
         self.directives = [each for each in statements if not each.heads]
         self.translation = Translation(self.statements, self)
         self.facts: Facts
+        self.bar: Progress
         self.formula = Formula()
         self._choices: dict[Any, list[tuple[int, ...] | None]] = {}
         self._negated: dict[str, int] = {}
         self._pending: list[tuple[int, Any]] = []
+        self._looked = 0
 
-    def begin(self, source: Facts) -> None:
+    def begin(self, source: Facts, bar: Progress) -> None:
         """Start a new ground program. The caller holds the program's lock until it has it."""
         program, name = source.program, f"$grounding {source.module.name}"
         module = program.modules.get(name) or program.add_module(name, source.module)
-        self.facts = Facts(program, module, source.budget)
+        self.facts, self.bar = Facts(program, module, source.budget), bar
         self.formula, self._choices, self._negated, self._pending = Formula(), {}, {}, []
+        self._looked = 0
         occupants = program.state(Occupants)
         if module in occupants:
             self.facts.once([], Term("abolish_module_tables", name))
@@ -123,7 +129,9 @@ class Grounder:
     def nodes(self, goal: Any) -> list[tuple[Any, int]]:
         """A node for each instance that may be true, and for a ground goal in any case."""
         found: dict[str, tuple[Any, int]] = {}
-        answers = self.instances(goal) or ([] if variable_counts(goal) else [(goal, None)])
+        answers: Sequence[tuple[Any, list[int] | None]] = self.instances(goal)
+        if not answers and not variable_counts(goal):
+            answers = [(goal, None)]
         for instance, literals in answers:
             if (name := text_of(instance)) not in found:
                 found[name] = instance, self.formula.node(name)
@@ -142,7 +150,9 @@ class Grounder:
 
     def rule(self, head: Any, literals: Sequence[int]) -> int:
         self.formula.rules[atom := self.formula.atom(text_of(head))][tuple(literals)] = None
-        if not atom & 0xFFF:
+        if atom >= self._looked + LOOK_EVERY:
+            self.bar.advance(atom - self._looked)
+            self._looked = atom
             check_room(NODE_CELLS * atom, "the ground program", "; it may have no end")
         return atom
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -51,8 +52,7 @@ class HMM:
         symbols: Iterable[Hashable] | None = None,
         progress: bool = True,
     ) -> None:
-        if len(shape := getattr(transition, "shape", ())) == 2:
-            check_room(3 * shape[0] * shape[1], "the transition matrix")
+        check_room(3 * prod(getattr(transition, "shape", ())), "the transition matrix")
         matrix = floats(transition, "the transition matrix", 2)
         if matrix.shape[0] != matrix.shape[1]:
             raise ProbabilityError(f"the transition matrix must be square, not {matrix.shape}")
@@ -199,16 +199,12 @@ class HMM:
         readings = self._sensor.readings(observations)
         path, best = np.empty(len(readings), np.int64), 0.0
         if len(readings):
-            trellis, ahead, last = (
-                self._trellis,
-                logarithm(self.initial),
-                np.empty(len(self.states)),
-            )
+            trellis, ahead = self._trellis, logarithm(self.initial)
+            last = np.empty(len(self.states))
             record = self._rows(readings, np.int32 if trellis.has_pointers else float)
             for start, stop in self._slices(readings, "decoding"):
-                trellis.score(
-                    ahead, last, *self._sensor.logs(readings[start:stop]), record[start:stop]
-                )
+                table, rows = self._sensor.logs(readings[start:stop])
+                trellis.score(ahead, last, table, rows, record[start:stop])
             path[-1] = last.argmax() if end is None else self._names.number(end)
             if (best := float(last[path[-1]])) == -np.inf:
                 self._forward(readings, ahead)

@@ -70,14 +70,14 @@ def solve(system: Any, right: Floats) -> Floats:
     """Solve a system that `departures` made.
 
     Factorising suits chains and grids, and fills in hopelessly on a well-connected graph. That is
-    where a Krylov method is quick, so it has the first try.
+    where a Krylov method is quick, so it has the first try, unless each state has one way on.
     """
     if len(right) <= DENSE_STATES:
         try:
             result = np.linalg.solve(system.toarray(), right)
         except np.linalg.LinAlgError:
             result = np.full_like(right, np.nan)
-    elif (result := _by_krylov(system, right)) is None:
+    elif system.nnz <= 2 * len(right) or (result := _by_krylov(system, right)) is None:
         from scipy.sparse.linalg import MatrixRankWarning, spsolve
 
         with warnings.catch_warnings(action="ignore", category=MatrixRankWarning):

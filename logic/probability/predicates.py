@@ -5,7 +5,7 @@ from typing import Any
 from logic import probability
 from logic.engine.errors import domain_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
-from logic.probability.bridge import facts_in, options_of, served
+from logic.probability.bridge import FILE, facts_in, options_of, served
 from logic.probability.checks import plain_list
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import from_pairs, pairs, to_name, to_term
@@ -74,18 +74,18 @@ def model_facts(model: Any) -> Any:
     return model.facts()
 
 
-@host_builtin("$read_bif", MACHINE, TERM, OUT)
+@host_builtin("$read_bif", MACHINE, FILE, OUT)
 @served
 def read_bif(_: Any, path: Any) -> Any:
     """Net is the one in File."""
-    return probability.BayesNet.read(str(path))
+    return probability.BayesNet.read(path)
 
 
-@host_builtin("$write_bif", MACHINE, NET, TERM)
+@host_builtin("$write_bif", MACHINE, NET, FILE)
 @served
 def write_bif(_: Any, net: Any, path: Any) -> None:
     """Saves Net."""
-    net.write(str(path))
+    net.write(path)
 
 
 @builtin("$fit_bayes_net", MACHINE, TERM, ITEMS, ITEMS, OUT)
@@ -200,7 +200,7 @@ def chain(_: Any, model: Any, question: str, arguments: list[Any]) -> Any:
 def pagerank(_: Any, links: list[Any], options: list[Any]) -> Any:
     """Ranks lists Page-Rank, the highest first."""
     chosen = options_of(options, "jump", "pages", "steps", "tolerance")
-    ranks = probability.pagerank(to_name(links), **chosen)
+    ranks = probability.pagerank(links, **chosen)
     return pairs(dict(sorted(ranks.items(), key=lambda item: -item[1])))
 
 
@@ -249,17 +249,17 @@ def dtw(_: Any, first: list[Any], second: list[Any], options: list[Any]) -> Any:
     return warping.cost, [Term("-", *match) for match in warping.path]
 
 
-@host_builtin("$draw_model", MACHINE, model_of("bayes_net", "markov_chain"), TERM)
+@host_builtin("$draw_model", MACHINE, model_of("bayes_net", "markov_chain"), FILE)
 @served
 def draw_model(_: Any, model: Any, path: Any) -> None:
     """Saves Model's diagram."""
     try:
-        model.diagram().save(str(path))
+        model.diagram().save(path)
     except ValueError as fault:
         raise ProbabilityError(str(fault)) from None
 
 
-@host_builtin("$plot_beliefs", MACHINE, ITEMS, TERM)
+@host_builtin("$plot_beliefs", MACHINE, ITEMS, FILE)
 @served
 def plot_beliefs(_: Any, beliefs: list[Any], path: Any) -> None:
     """Saves a plot of beliefs over time."""
@@ -267,13 +267,13 @@ def plot_beliefs(_: Any, beliefs: list[Any], path: Any) -> None:
 
     rows = [from_pairs(belief, "-", "State-Probability") for belief in beliefs]
     states = list(dict.fromkeys(state for row in rows for state in row))
-    plot_beliefs([[row.get(state, 0) for state in states] for row in rows], states, str(path))
+    plot_beliefs([[row.get(state, 0) for state in states] for row in rows], states, path)
 
 
-@host_builtin("$plot_warping", MACHINE, ITEMS, ITEMS, ITEMS, TERM)
+@host_builtin("$plot_warping", MACHINE, ITEMS, ITEMS, ITEMS, FILE)
 @served
 def plot_warping(
     _: Any, first: list[Any], second: list[Any], options: list[Any], path: Any
 ) -> None:
     """Saves a plot of the best alignment."""
-    probability.dtw(first, second, **options_of(options, "band")).plot(str(path))
+    probability.dtw(first, second, **options_of(options, "band")).plot(path)

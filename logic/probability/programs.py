@@ -20,6 +20,7 @@ from logic.probability.statements import (
     problog_operators,
     read_source,
 )
+from logic.progress import Progress
 from logic.syntax.errors import ReadError
 from logic.syntax.reader import read_term
 from logic.syntax.terms import Term, Var, variable_counts
@@ -115,8 +116,8 @@ class ProbabilisticProgram:
         grounder = self._grounder
         source.budget.start()
         try:
-            with source.program:
-                grounder.begin(source)
+            with source.program, Progress("grounding", None, self.progress) as bar:
+                grounder.begin(source, bar)
                 goals = [goal for [goal] in self._stated("query", 1)] if goals is None else goals
                 asked = {
                     text_of(term): (term, node)

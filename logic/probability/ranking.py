@@ -28,7 +28,7 @@ def _graph(links: Any, pages: Iterable[Hashable]) -> tuple[Names, Any]:
     if isinstance(links, KnowledgeBase | Facts):
         facts = Facts.of(links)
         pages = [*pages, *(to_name(page) for [page] in facts.rows("page", 1))]
-        links = map(to_name, facts.rows("link", 2, "" if pages else "PageRank"))
+        links = facts.rows("link", 2, "" if pages else "PageRank")
     rows = plain_list(links)
     try:
         width = len(rows[0]) if rows else 2
@@ -38,6 +38,8 @@ def _graph(links: Any, pages: Iterable[Hashable]) -> tuple[Names, Any]:
         weights = np.ones(len(rows)) if width == 2 else floats(ends[2::3], "the weights", 1)
         if width == 3:
             del ends[2::3]
+        if list in set(map(type, ends)):
+            ends = list(map(to_name, ends))
         names = Names(dict.fromkeys(chain(pages, ends)), "page")
     except TypeError:
         raise ProbabilityError("the links must all be (from, to), or (from, to, weight)") from None

@@ -107,6 +107,8 @@ def test_a_model_from_python_serves_in_prolog_and_results_go_back():
         ("posterior(N, _, [], _)", "instantiation_error"),
         ("posterior(net, alarm, [], _)", "type_error"),
         ("viterbi(N, [], _, _)", "type_error"),
+        ("write_bif(N, _)", "instantiation_error"),
+        ("assert_results(r, [_])", "instantiation_error"),
         ("posterior(N, john, Calls, _, [method(rejection), samples(1), seed(1)])", "not_converged"),
         ("fit_bayes_net([f-[c]], [[c=a, f=x], [c=b, f=y]], M, []), posteriors(M, [c=a, f=y], _)",
          "impossible_evidence([c=a,f=y])"),
@@ -116,6 +118,14 @@ def test_a_fault_is_a_prolog_error(goal, ball):
     with pytest.raises(PrologError) as raised:
         loaded("burglary").holds(NET + goal)
     assert ball in str(raised.value.term).replace(" ", "")
+
+
+def test_pictures_are_saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert loaded("umbrella").holds("""
+        hmm(H), hmm_filter(H, [yes, no], Beliefs), plot_beliefs(Beliefs, "beliefs.svg"),
+        markov_chain(C), draw_model(C, 'chain.svg'), plot_warping([1, 2], [2], 'path.svg', [])""")
+    assert ["<svg" in file.read_text() for file in tmp_path.iterdir()] == [True] * 3
 
 
 def test_the_query_budget_stops_a_model():

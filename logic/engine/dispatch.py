@@ -9,7 +9,17 @@ fails falls out of the chain, into backtracking.
 import cython
 
 from logic.engine import opcodes as op
-from logic.engine.arithmetic import PLUS, TIMES, calculate, compare_quickly, is_small_product
+from logic.engine.arithmetic import (
+    AND,
+    OR,
+    PLUS,
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    TIMES,
+    calculate,
+    compare_quickly,
+    is_small_product,
+)
 from logic.engine.cells import (
     ATOM,
     BARRIER,
@@ -684,7 +694,15 @@ def _run_quickly(machine: Machine) -> Word:
             a = deref(heap, stack[locate(code[p + 2], frame)])
             b = deref(heap, fetch(stack, frame, code[p + 3]))
             i = code[p + 4]
-            if tag(a) == FLOAT and tag(b) == FLOAT and i <= TIMES:
+            if i == AND and _both_small(a, b):
+                a &= b
+            elif i == OR and _both_small(a, b):
+                a |= b
+            elif i == SHIFT_RIGHT and _is_shift(a, b):
+                a = small(small_value(a) >> small_value(b))
+            elif i == SHIFT_LEFT and _is_shift(a, b) and small_value(a) >> 60 - small_value(b) == 0:
+                a = small(small_value(a) << small_value(b))
+            elif tag(a) == FLOAT and tag(b) == FLOAT and i <= TIMES:
                 x: cython.double = float_value(heap, a)
                 y: cython.double = float_value(heap, b)
                 x = x * y if i == TIMES else x + y if i == PLUS else x - y
@@ -802,6 +820,13 @@ def _order(machine: Machine, heap: Words, left: Cell, right: Cell) -> Word:
 @cython.exceptval(check=False)
 def _both_small(left: Cell, right: Cell) -> cython.bint:
     return tag((left - INTEGER) | (right - INTEGER)) == 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_shift(bits: Cell, places: Cell) -> cython.bint:
+    return _both_small(bits, places) and 0 <= small_value(places) < 60
 
 
 @cython.cfunc

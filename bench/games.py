@@ -17,9 +17,9 @@ KB = Path(__file__).parents[1] / "kb"
 IMPORT = ":- use_module(library(search)).\n"
 GAMES = {  # the rules, the depth, and how often to search
     "tic-tac-toe": (KB / "tictactoe.pl", 9, 10),
-    "connect four": (KB / "connect4.pl", 8, 1),
+    "connect four": (KB / "connect4.pl", 11, 1),
     "kalah": (PROGRAMS / "games" / "kalah.pl", 11, 1),
-    "nim": (PROGRAMS / "games" / "nim.pl", 9, 1),
+    "nim": (PROGRAMS / "games" / "nim.pl", 12, 1),
 }
 
 

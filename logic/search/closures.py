@@ -32,8 +32,8 @@ from logic.engine.control import (
 from logic.engine.convert import forget_variables, to_cell, to_term
 from logic.engine.errors import error
 from logic.engine.images import Image
-from logic.engine.layout import PREVIOUS, SAVED
-from logic.engine.machine import BASE_FRAME, Machine, acquire
+from logic.engine.layout import CHOICE_HEADER, PREVIOUS, SAVED
+from logic.engine.machine import BASE_FRAME, Machine, acquire, rewind, write_choice
 from logic.engine.opcodes import AT_EXHAUSTED, AT_FAIL, THEN_ANSWER
 from logic.engine.query import Budget, abandon, drive
 from logic.engine.words import Buffer, Word
@@ -82,24 +82,30 @@ class Closures:
         self._push(image.load(self._machine))
 
     @cython.cfunc
-    def visit(self, state: State) -> cython.void:
+    def visit(self, state: State) -> None:
         self._push(NO_CELL)
         cell: Cell = state.load(self._machine)
         self._hold(cell)
 
     @cython.cfunc
-    def _push(self, saved: Cell) -> cython.void:
+    @cython.inline
+    def _push(self, saved: Cell) -> None:
         machine: Machine = self._machine
         machine.frame, machine.continuation = BASE_FRAME, THEN_ANSWER
-        level: Word = machine.push_choice(AT_EXHAUSTED, 1)
+        level: Word = machine.choice + CHOICE_HEADER + 1
+        if level > machine.stack_capacity:
+            machine.reserve_stack(CHOICE_HEADER + 1)
+        write_choice(machine, machine.stack, level, AT_EXHAUSTED, BASE_FRAME, machine.top, 1)
         machine.stack[level + SAVED] = saved
         self._levels.push(level)
 
     @cython.cfunc
-    def _hold(self, cell: Cell) -> cython.void:
+    @cython.inline
+    def _hold(self, cell: Cell) -> None:
         self._machine.stack[self._levels.words[self._levels.size - 1] + SAVED] = cell
 
     @cython.cfunc
+    @cython.inline
     @cython.exceptval(check=False)
     def current(self) -> Cell:
         """The term of the last level."""
@@ -111,7 +117,7 @@ class Closures:
         return State(self._machine, self.current())
 
     @cython.cfunc
-    def open(self, closure: Word, first: Cell, second: Cell) -> cython.void:
+    def open(self, closure: Word, first: Cell, second: Cell) -> None:
         """Add a level for the last argument of a call. Either input may be NO_CELL, for none."""
         machine: Machine = self._machine
         self._push(NO_CELL)
@@ -123,7 +129,7 @@ class Closures:
         self._call(closure, count)
 
     @cython.cfunc
-    def _call(self, closure: Word, count: Word) -> cython.void:
+    def _call(self, closure: Word, count: Word) -> None:
         """The arguments are in the registers from 1 on."""
         machine: Machine = self._machine
         goal: Cell = machine.roots.words[closure]
@@ -149,7 +155,7 @@ class Closures:
         return False
 
     @cython.cfunc
-    def close(self) -> cython.void:
+    def close(self) -> None:
         machine: Machine = self._machine
         self._levels.size -= 1
         level: Word = self._levels.words[self._levels.size]
@@ -157,7 +163,8 @@ class Closures:
             clean_up_and_fail(machine, "!")
             machine.continuation = THEN_ANSWER
             drive(machine, self._budget)
-        machine.restore(level)
+        machine.choice = level
+        machine.top = rewind(machine, machine.words, machine.stack)
         machine.choice = machine.stack[level + PREVIOUS]
 
     @cython.cfunc
@@ -166,7 +173,8 @@ class Closures:
         self.open(closure, self.current(), NO_CELL)
         if not self.advance():
             raise self._unanswered(closure, True)
-        value = self._number(closure, self.current())
+        cell: Cell = self.current()
+        value = small_value(cell) if tag(cell) == INTEGER else self._number(closure, cell)
         self.close()
         return value
 
@@ -233,15 +241,13 @@ class Closures:
         return state
 
     @cython.cfunc
-    def _gather(self, found: list[Any], item: Any) -> cython.void:
+    def _gather(self, found: list[Any], item: Any) -> None:
         found.append(item)
         if len(found) * LEAST_STATE_WORDS > self._machine.max_words:
             raise frontier_overflow(8 * self._machine.max_words)
 
     @cython.cfunc
     def _number(self, closure: Word, cell: Cell) -> Any:
-        if tag(cell) == INTEGER:
-            return small_value(cell)
         value = to_term(self._machine, cell)
         if has_type(cell, NUMBER_TYPES) and value == value:
             return value

@@ -28,7 +28,7 @@ class FunctionPositions(Positions):
         self._current, self._above, self._levels = state, [], []
 
     @cython.cfunc
-    def open(self) -> cython.void:
+    def open(self) -> None:
         moves = self._moves(self._current)
         self._levels.append(None if moves is None else iter(moves))
         self._above.append(self._current)
@@ -43,13 +43,13 @@ class FunctionPositions(Positions):
         return True
 
     @cython.cfunc
-    def visit(self, state: Any) -> cython.void:
+    def visit(self, state: Any) -> None:
         self._levels.append(None)
         self._above.append(self._current)
         self._current = state
 
     @cython.cfunc
-    def close(self) -> cython.void:
+    def close(self) -> None:
         self._levels.pop()
         self._current = self._above.pop()
 
@@ -107,7 +107,7 @@ class RulePositions(Positions):
         self.has_player = self._player >= 0
 
     @cython.cfunc
-    def open(self) -> cython.void:
+    def open(self) -> None:
         self._rules.open(self._move, self._rules.current(), NO_CELL)
 
     @cython.cfunc
@@ -115,11 +115,11 @@ class RulePositions(Positions):
         return self._rules.advance()
 
     @cython.cfunc
-    def visit(self, state: Any) -> cython.void:
+    def visit(self, state: Any) -> None:
         self._rules.visit(state)
 
     @cython.cfunc
-    def close(self) -> cython.void:
+    def close(self) -> None:
         self._rules.close()
 
     @cython.cfunc

@@ -1,7 +1,8 @@
-"""The search of a game tree: minimax, alpha-beta and expectimax, as one negamax.
+"""The search of a game tree: minimax, alpha-beta and expectimax, as one loop.
 
-Every value is for the side to move, and is negated where the turn passes. The path from the root
-is an explicit stack of plies, so the search can stop after any node and go on later.
+Values are held as the root's side sees them, so that a window passes down unchanged. Scores and
+the table's entries are for the side to move. The path from the root is an explicit stack of plies,
+so the search can stop after any node and go on later.
 
 Moves are generated one at a time, and those past a cut never are, unless they have to be put in
 order. The table reuses a value only where searching again would give the same, so neither it nor
@@ -40,7 +41,7 @@ class Positions:
     has_player: cython.bint
 
     @cython.cfunc
-    def open(self) -> cython.void:
+    def open(self) -> None:
         """Add a level for the moves from the current position. `advance` is to follow."""
         raise NotImplementedError
 
@@ -50,12 +51,12 @@ class Positions:
         raise NotImplementedError
 
     @cython.cfunc
-    def visit(self, state: Any) -> cython.void:
+    def visit(self, state: Any) -> None:
         """Add a level that has just this position."""
         raise NotImplementedError
 
     @cython.cfunc
-    def close(self) -> cython.void:
+    def close(self) -> None:
         raise NotImplementedError
 
     @cython.cfunc
@@ -93,7 +94,7 @@ class Ply:
     depth: Word
     alpha: Any
     beta: Any
-    floor: Any  # alpha as it was at first
+    has_gained: cython.bint  # whether a child has narrowed the window
     best: Any  # the best value so far, or the sum for an average
     tried: Word
     first: Word  # the child that was moved to the front
@@ -101,12 +102,10 @@ class Ply:
     children: list[Any] | None  # None if they are generated one at a time
     odds: list[Any] | None  # None unless chance moves
     key: Any
-    player: Any
     is_ours: cython.bint  # whether the side to move is that of the root
     is_average: cython.bint
     is_cut: cython.bint
     is_open_ended: cython.bint  # whether the depth limit was met below it
-    turn_passes: cython.bint  # to the child at hand
 
 
 @cython.final
@@ -185,16 +184,23 @@ class GameSearch:
                 return True
 
     @cython.cfunc
-    def _start(self) -> cython.void:
+    def _start(self) -> None:
         if self._positions.has_player:
             self._root_player = self._positions.player()
         depth: Word = self._most_depth if self._deadline == inf else self.depth + 1
-        self._enter(depth, _LEAST, _GREATEST, True, self._root_player, None)
+        self._enter(depth, _LEAST, _GREATEST, True, None)
+
+    @cython.cfunc
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    def _top(self) -> Ply:
+        ply: Ply = cython.cast(Ply, self._plies[self._height - 1])
+        return ply
 
     @cython.cfunc
     def _work(self, last: Word, stop: cython.double) -> cython.bint:
         is_timed: cython.bint = stop != inf
-        ply: Ply = self._plies[self._height - 1]
+        ply: Ply = self._top()
         while True:
             if is_timed and monotonic() >= stop:
                 return False
@@ -206,18 +212,18 @@ class GameSearch:
             else:
                 value = self._finish(ply)
                 self._height -= 1
-                parent: Ply = self._plies[self._height - 1]
+                parent: Ply = self._top()
                 parent.is_open_ended |= ply.is_open_ended
                 ply = parent
             if value is None:
-                ply = self._plies[self._height - 1]
+                ply = self._top()
             else:
                 self._absorb(ply, value)
             if self.nodes >= last:
                 return False
 
     @cython.cfunc
-    def _conclude(self, root: Ply) -> cython.void:
+    def _conclude(self, root: Ply) -> None:
         self._height = 0
         if root.tried:
             self.next, self.value = self._leader, self._finish(root)
@@ -240,18 +246,21 @@ class GameSearch:
     @cython.cfunc
     def _descend(self, ply: Ply) -> Any:
         is_move: cython.bint = ply.odds is None
-        ply.turn_passes = is_move
-        player = None
+        is_ours: cython.bint = ply.is_ours != is_move
         if self._positions.has_player:
-            player = self._positions.player()
-            ply.turn_passes = bool(player == self._root_player) != ply.is_ours
+            is_ours = bool(self._positions.player() == self._root_player)
         depth: Word = ply.depth - (is_move and ply.depth != NO_DEPTH)
-        is_ours: cython.bint = ply.is_ours != ply.turn_passes
-        if depth == 0 or ply.is_average or not self._prunes:
-            return self._enter(depth, _LEAST, _GREATEST, is_ours, player, ply)
-        if ply.turn_passes:
-            return self._enter(depth, -ply.beta, -ply.alpha, is_ours, player, ply)
-        return self._enter(depth, ply.alpha, ply.beta, is_ours, player, ply)
+        if depth == 0 and not self._positions.has_chance:
+            self.nodes += 1
+            return self._estimate(is_ours, ply)
+        if ply.is_average:
+            return self._enter(depth, _LEAST, _GREATEST, is_ours, ply)
+        return self._enter(depth, ply.alpha, ply.beta, is_ours, ply)
+
+    @cython.cfunc
+    def _estimate(self, is_ours: cython.bint, parent: Ply) -> Any:
+        parent.is_open_ended = True
+        return _as_seen(self._positions.score(), is_ours)
 
     @cython.cfunc
     def _enter(
@@ -260,7 +269,6 @@ class GameSearch:
         alpha: Any,
         beta: Any,
         is_ours: cython.bint,
-        player: Any,
         parent: Ply | None,
     ) -> Any:
         """The current position's value if that needs no search; else None, with a ply pushed."""
@@ -270,8 +278,7 @@ class GameSearch:
         if parent is None and outcomes:
             raise GameError("chance moves next, so there is no move to choose", positions.state())
         if depth == 0 and parent is not None and not outcomes:
-            parent.is_open_ended = True
-            return positions.score()
+            return self._estimate(is_ours, parent)
         key = None
         first: Word = 0
         if self._memory:
@@ -279,14 +286,15 @@ class GameSearch:
             entry: Entry | None = (self._ours if is_ours else self._theirs).get(key)
             if entry is not None:
                 first = entry.chosen
-                value = _settled(entry, depth, alpha, beta)
+                low, high = (alpha, beta) if is_ours else (-beta, -alpha)
+                value = _settled(entry, depth, low, high)
                 if value is not None and parent is not None:
                     self.table_hits += 1
                     parent.is_open_ended |= entry.is_open_ended
-                    return value
+                    return _as_seen(value, is_ours)
         ply: Ply = self._push()
-        ply.depth, ply.key, ply.player, ply.is_ours = depth, key, player, is_ours
-        ply.alpha, ply.beta, ply.floor = alpha, beta, alpha
+        ply.depth, ply.key, ply.is_ours = depth, key, is_ours
+        ply.alpha, ply.beta = alpha, beta
         ply.is_average = bool(outcomes) or (self._averages and not is_ours)
         if outcomes:
             self._list_outcomes(ply, outcomes)
@@ -303,15 +311,15 @@ class GameSearch:
                 message = f"the game goes on past {LONGEST_GAME:,} moves, and needs a depth"
                 raise GameError(message, self._positions.state())
             self._plies.append(Ply())
-        ply: Ply = self._plies[self._height]
         self._height += 1
+        ply: Ply = self._top()
         ply.best = ply.children = ply.odds = None
         ply.tried = ply.first = ply.chosen = 0
-        ply.is_cut = ply.is_open_ended = False
+        ply.is_cut = ply.is_open_ended = ply.has_gained = False
         return ply
 
     @cython.cfunc
-    def _list_outcomes(self, ply: Ply, outcomes: Any) -> cython.void:
+    def _list_outcomes(self, ply: Ply, outcomes: Any) -> None:
         odds = [chance for _, chance in outcomes]
         if not (min(odds) >= 0 and isclose(sum(odds), 1, abs_tol=1e-6)):
             message = f"the probabilities {odds} must be 0 or more, and sum to 1"
@@ -320,7 +328,7 @@ class GameSearch:
         ply.odds = [chance for chance in odds if chance]
 
     @cython.cfunc
-    def _list_moves(self, ply: Ply, first: Word) -> cython.void:
+    def _list_moves(self, ply: Ply, first: Word) -> None:
         positions: Positions = self._positions
         children: list[Any] = []
         positions.open()
@@ -338,44 +346,45 @@ class GameSearch:
         ply.children = children
 
     @cython.cfunc
-    def _absorb(self, ply: Ply, value: Any) -> cython.void:
+    def _absorb(self, ply: Ply, value: Any) -> None:
         """Take the value of the child at hand, which is still the current position."""
-        if ply.turn_passes:
-            value = 0 - value  # as -0.0 is no draw to print
         if ply.is_average:
             if ply.odds is not None:
                 value = value * ply.odds[ply.tried]
             ply.best = value if ply.best is None else ply.best + value
-        elif ply.best is None or value > ply.best:
+        elif ply.best is None or (value > ply.best if ply.is_ours else value < ply.best):
             ply.best = value
             ply.chosen = ply.tried - (ply.tried <= ply.first) if ply.tried else ply.first
             if self._height == 1:
                 self._leader = self._positions.state()
-            if self._prunes and value > ply.alpha:
-                ply.alpha = value
-                ply.is_cut = value >= ply.beta
+            if not self._prunes:
+                ply.has_gained = True
+            elif ply.is_ours and value > ply.alpha:
+                ply.alpha, ply.has_gained, ply.is_cut = value, True, value >= ply.beta
+            elif not ply.is_ours and value < ply.beta:
+                ply.beta, ply.has_gained, ply.is_cut = value, True, value <= ply.alpha
         ply.tried += 1
 
     @cython.cfunc
     def _finish(self, ply: Ply) -> Any:
         value = ply.best
         if value is None:
-            value = self._positions.score()
+            value = _as_seen(self._positions.score(), ply.is_ours)
         elif ply.is_average:
             if value != value:
                 raise GameError("infinite scores have no average", self._positions.state())
             if ply.odds is None:
                 value = value / ply.tried
         if self._memory:
-            self._remember(ply, value)
+            self._remember(ply, _as_seen(value, ply.is_ours))
         return value
 
     @cython.cfunc
-    def _remember(self, ply: Ply, value: Any) -> cython.void:
+    def _remember(self, ply: Ply, value: Any) -> None:
         entry: Entry = Entry.__new__(Entry)
         is_exact: cython.bint = ply.is_average or not ply.tried
         entry.depth, entry.chosen, entry.is_open_ended = ply.depth, ply.chosen, ply.is_open_ended
-        entry.lower = value if is_exact or value > ply.floor else _LEAST
+        entry.lower = value if is_exact or ply.has_gained else _LEAST
         entry.upper = _GREATEST if ply.is_cut else value
         self._held += ENTRY_BYTES + getsizeof(ply.key)
         if self._held > self._memory:
@@ -383,6 +392,13 @@ class GameSearch:
             self._ours.clear()
             self._theirs.clear()
         (self._ours if ply.is_ours else self._theirs)[ply.key] = entry
+
+
+@cython.cfunc
+@cython.inline
+def _as_seen(value: Any, is_ours: cython.bint) -> Any:
+    """From the view of the side to move to that of the root, or back. It never makes -0.0."""
+    return value if is_ours else 0 - value
 
 
 @cython.cfunc

@@ -14,7 +14,7 @@ from logic.syntax.reader import read_term
 from logic.syntax.terms import Term, Var
 
 Part = str | Term
-Constraints = Part | Iterable[Part]
+type Constraints = Part | Iterable[Constraints]
 
 OPERATORS = Operators(STANDARD)
 OPERATORS.define(700, "xfx", "<=")
@@ -38,8 +38,14 @@ class Texts:
         return _substituted(term, shared) if shared else term
 
     def statement(self, objective: Part, constraints: Constraints) -> Statement:
-        listed = [constraints] if isinstance(constraints, str | Term) else constraints
-        return Statement(self.read(objective), list(map(self.read, listed)), cache(new_program))
+        listed, pending = [], [constraints]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, str | Term) or not isinstance(part, Iterable):
+                listed.append(self.read(part))
+            else:
+                pending += list(part)[::-1]
+        return Statement(self.read(objective), listed, cache(new_program))
 
     def named(self, solution: Solution) -> Solution:
         """The solution with the texts' variables under their names."""

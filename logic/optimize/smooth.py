@@ -170,9 +170,18 @@ class Smooth:
                 return point, None
             cost = float(self.values(point)[0])
             found = self.multipliers(point, 1e-7 * min(first, max(abs(cost), 1)))
-            if found is not None and cost > -OUTSIDE:
+            if found is not None and cost > -OUTSIDE and not self._falls_outwards(point, cost):
                 return point, Optimum(cost, point, found)
         return point, None
+
+    def _falls_outwards(self, point: Any, cost: float) -> bool:
+        """Far out, 1/x is flat enough to look stationary, and yet a step further lowers it."""
+        for column in np.flatnonzero((self.slopes(point)[0] * point < 0) & (np.abs(point) > 1)):
+            further = point.copy()
+            further[column] *= 1.01
+            if self.values(further)[0] < cost and self.is_feasible(further):
+                return True
+        return False
 
     def runs_away(self, start: Any, point: Any) -> bool:
         """Whether the solver went far, with a cost that still falls as fast as a logarithm."""

@@ -1,0 +1,32 @@
+"""What is raised for data that cannot be learnt from."""
+
+from typing import Any
+
+from logic.engine.errors import PrologError, error
+from logic.syntax.terms import Term
+from logic.syntax.writer import write_term
+
+
+class DataError(ValueError):
+    """`formal` is the error as Prolog has it, such as `type_error(number, Culprit)`."""
+
+    def __init__(self, message: str, formal: Any) -> None:
+        super().__init__(message, formal)
+        self.formal = formal
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def shown(term: Any) -> str:
+    return write_term(term, quoted=True, max_depth=12)
+
+
+def at_answer(number: int, answer: Any, reason: str, formal: Any) -> DataError:
+    """Answers count from 1."""
+    return DataError(f"answer {number}, {shown(answer)}: {reason}", formal)
+
+
+def as_prolog_error(fault: Exception) -> PrologError:
+    formal = fault.formal if isinstance(fault, DataError) else Term("model_error", str(fault))
+    return error(formal, Term("explanation", str(fault)))

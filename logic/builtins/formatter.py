@@ -20,6 +20,7 @@ from logic.engine.errors import (
     resource_error,
 )
 from logic.syntax.operators import STANDARD
+from logic.syntax.spelling import is_bare
 from logic.syntax.terms import String, Term, Var
 from logic.syntax.writer import format_number, written
 
@@ -332,7 +333,7 @@ class Formatting:
     def _written(self, term: Any, quoted: cython.bint) -> str:
         if type(term) is int:
             return format_number(term)
-        if type(term) is str and not quoted:
+        if type(term) is str and (not quoted or is_bare(term)):
             return term
         return written(term, self._host.operators, quoted)
 
@@ -414,4 +415,4 @@ class Formatting:
         for index in range(fills):
             turn: cython.Py_ssize_t = (index - fills // 2) % fills
             self._pieces[self._fills[index]] *= width // fills + (turn < width % fills)
-        self._fills = []
+        del self._fills[:]

@@ -10,7 +10,7 @@ from logic.engine.words import Buffer, Word, pop
 
 ENTRY_BYTES: Final = 100  # about what a table entry and a small object take
 NARROW_CODES: Final = 256
-LEAST_THRESHOLD: Final = 1 << 20
+LEAST_THRESHOLD: Final = 1 << 22
 
 
 @cython.final

@@ -31,6 +31,8 @@ def shape_of(character: cython.Py_UCS4) -> cython.Py_UCS4:
 
 
 @cython.ccall
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def is_bare(name: str) -> cython.bint:
     """Whether the atom reads back without quotes."""
     if not name:
@@ -155,14 +157,19 @@ class Speller:
         if not text:
             return 0
         self._make_room(4 * len(text))
+        out: cython.p_uchar = self._bytes  # in locals, or each byte written would reload them
+        size: cython.Py_ssize_t = self._size
         character: cython.Py_UCS4 = " "
         for character in text:
             if character < "\x80":
-                self._byte(ord(character))
+                out[size] = ord(character)
+                size += 1
             else:
                 wide: str = character
                 for byte in wide.encode("utf-8", "surrogatepass"):
-                    self._byte(byte)
+                    out[size] = byte
+                    size += 1
+        self._size = size
         self._last = character if character < "\x80" else shape_of(character)
         self.after = PLAIN
         return 0

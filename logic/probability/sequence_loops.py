@@ -296,12 +296,12 @@ class Trellis:
         arc: Index
         for time in range(len(states) - 2, -1, -1):
             best: Real = -INFINITY
-            source: Index = 0
+            chosen: Index = 0
             for arc in range(self._first[state[time + 1]], self._first[state[time + 1] + 1]):
                 value: Real = score[time * self._size + self._sources[arc]] + self._arc_logs[arc]
-                source += (self._sources[arc] - source) * (value > best)
+                chosen = max(chosen, arc * (value > best))
                 best = larger(value, best)
-            state[time] = source
+            state[time] = self._sources[chosen]
 
 
 @cython.cfunc

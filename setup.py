@@ -30,6 +30,7 @@ INLINING = [
 DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
 # These have a loop for each width of row.
 SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage", "logic.probability.sequence_loops"}
+PROPAGATORS = {"logic.fd.linear", "logic.fd.distinct", "logic.fd.propagation"}
 RAISING = (
     "logic.builtins.",
     "logic.engine.arithmetic",
@@ -69,5 +70,7 @@ for extension in extensions:
         patch(extension, untraced)
     elif extension.name in SPECIALISED and HAS_GNU_C:
         extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, "-fpeel-loops"]
+    elif extension.name in PROPAGATORS and HAS_GNU_C:
+        extension.extra_compile_args = FLAGS + INLINING
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -279,7 +279,7 @@ class Comparison(dict[str, Statistics]):
     ) -> None:
         self.outcomes: dict[str, str] = {}
         for method in methods:
-            own = {"values": "in_order"} if method == "propagation" else {}
+            own: dict[str, Any] = {"values": "in_order"} if method == "propagation" else {}
             solutions = Search(model, method, **options | own)
             self.outcomes[method] = "done"
             try:

@@ -6,10 +6,20 @@ import cython
 
 from logic.engine.cells import small
 from logic.engine.words import Word, Words
-from logic.fd.domains import contains, high, is_fixed, low, member_after, remove, size
+from logic.fd.domains import (
+    bit_of,
+    contains,
+    high,
+    is_fixed,
+    keep_bits,
+    low,
+    member_after,
+    remove,
+    size,
+)
 from logic.fd.holes import WIDTH
 from logic.fd.numbers import SUP, Number, add, bit, is_plain, load
-from logic.fd.state import OPERANDS, Solver, assign, end_of, field
+from logic.fd.state import BITS, OPERANDS, Solver, assign, end_of, field
 
 # DIFFERENT has pairs from OPERANDS on: a variable, and a constant to add to it.
 # DISTINCT has the total size at which it last finished, then pairs: a variable, and the value that
@@ -37,8 +47,13 @@ def run_different(solver: Solver, propagator: Word, place: Word) -> cython.bint:
     value: Number = add(solver, low(solver, field(solver, place)), load(solver, place + 1))
     solver.machine.fuel -= (end - propagator) >> 5
     for at in range(propagator + OPERANDS, end, 2):
-        taken: Number = add(solver, value, -load(solver, at + 1))
-        if at != place and not remove(solver, field(solver, at), taken):
+        variable: Word = field(solver, at)
+        shift: Number = load(solver, at + 1)
+        if field(solver, variable + BITS) and is_plain(value) and is_plain(shift):
+            taken: Word = bit_of(solver, variable, value - shift) * (at != place)
+            if not keep_bits(solver, variable, ~taken):
+                return False
+        elif at != place and not remove(solver, variable, add(solver, value, -shift)):
             return False
     return True
 

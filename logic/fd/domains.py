@@ -41,6 +41,7 @@ from logic.fd.numbers import (
     lesser,
     load,
     lowest_bit,
+    reverse_bits,
     stored,
 )
 from logic.fd.state import (
@@ -487,8 +488,10 @@ def _has_runs(solver: Solver, variable: Word, runs: Buffer) -> cython.bint:
 def mirror(solver: Solver, variable: Word, model: Word, sign: Word, offset: Number) -> cython.bint:
     """Keep the values that are `sign * member + offset` for a member of the model."""
     bits: Word = field(solver, model + BITS)
-    if bits and sign > 0 and solver.words[variable + BITS] != ZERO and is_plain(offset):
-        by: Word = field(solver, model + LOW) + offset - field(solver, variable + LOW)
+    if bits and solver.words[variable + BITS] != ZERO and is_plain(offset):
+        by: Word = sign * field(solver, model + LOW) + offset - field(solver, variable + LOW)
+        if sign < 0:
+            bits, by = reverse_bits(bits, WIDTH), by - (WIDTH - 1)
         return keep_bits(solver, variable, shifted(bits, by))
     if not bits and solver.words[model + HOLES] == ZERO:
         first: Number = add(solver, least(solver, model, sign), offset)

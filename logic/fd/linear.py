@@ -78,6 +78,8 @@ AT_MOST: Final = 2
 
 UNKNOWN: Final = 2
 
+MODEST: Final = 1 << 20  # a sum of up to so many products of such numbers cannot wrap
+
 
 @cython.cfunc
 @cython.inline
@@ -270,6 +272,44 @@ def _cap_sum(solver: Solver, propagator: Word, sign: Word, limit: Number) -> cyt
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
+def _balance(solver: Solver, propagator: Word, constant: Number) -> Word:
+    """Both caps of an equation at once, in machine words. UNKNOWN if its numbers are too large."""
+    end: Word = end_of(solver, propagator)
+    if end - propagator > MODEST or not is_plain(constant):
+        return UNKNOWN
+    above: Word = constant  # how far the sum may rise from its least value
+    below: Word = -constant  # and fall from its greatest
+    widest: Word = 0
+    at: Word
+    for at in range(propagator + TERMS, end, 2):
+        factor: Number = load(solver, at)
+        first: Number = low(solver, field(solver, at + 1))
+        last: Number = high(solver, field(solver, at + 1))
+        if abs(factor) | abs(first) | abs(last) >= MODEST:
+            return UNKNOWN
+        above -= min(factor * first, factor * last)
+        below += max(factor * first, factor * last)
+        widest = max(widest, abs(factor) * (last - first))
+    if above < 0 or below < 0:
+        return False
+    if widest <= min(above, below):
+        return True
+    for at in range(propagator + TERMS, end, 2):
+        factor = load(solver, at)
+        variable: Word = field(solver, at + 1)
+        first, last = low(solver, variable), high(solver, variable)
+        if abs(factor) * (last - first) > min(above, below):
+            rise: Word = above if factor > 0 else below
+            fall: Word = below if factor > 0 else above
+            if abs(factor) > 1:
+                rise, fall = cython.cdiv(rise, abs(factor)), cython.cdiv(fall, abs(factor))
+            if not _between(solver, variable, last - fall, first + rise, 0):
+                return False
+    return True
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
 def _watch_last(solver: Solver, propagator: Word, truth: Word, if_equal: Word) -> cython.bint:
     """An equation that need not hold: act once at most one variable is open."""
     last: Word = 0
@@ -312,6 +352,9 @@ def run_linear(solver: Solver, propagator: Word) -> cython.bint:
         return True
     if_equal: Word = relation == EQUAL
     if truth == if_equal:
+        verdict: Word = _balance(solver, propagator, constant)
+        if verdict != UNKNOWN:
+            return verdict != 0
         return _cap_sum(solver, propagator, 1, constant) and _cap_sum(
             solver, propagator, -1, -constant
         )

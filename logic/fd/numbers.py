@@ -40,6 +40,9 @@ NEGATIVE: Final = RATIONAL
 EVERY_OTHER: Final = 0x5555555555555555
 EVERY_OTHER_PAIR: Final = 0x3333333333333333
 LOW_NIBBLES: Final = 0x0F0F0F0F0F0F0F0F
+LOW_BYTES: Final = 0x00FF00FF00FF00FF
+LOW_QUARTERS: Final = 0x0000FFFF0000FFFF
+LOW_HALF: Final = 0x00000000FFFFFFFF
 LOW_BITS: Final = 0x0101010101010101
 
 
@@ -229,9 +232,10 @@ def lowest_bit(bits: Word) -> Word:
 def exponent(bits: Word) -> Word:
     if cython.compiled:
         value: cython.double = bits
-        return (cython.cast(Words, cython.address(value))[0] >> 52) - 1023
+        position: Word = (cython.cast(Words, cython.address(value))[0] >> 52) - 1023
     else:
-        return cython.cast(Word, cython.cast(object, bits).bit_length() - 1)
+        position = cython.cast(object, bits).bit_length() - 1
+    return position
 
 
 @cython.cfunc
@@ -245,5 +249,19 @@ def count_bits(bits: Word) -> Word:
 
 @cython.cfunc
 @cython.inline
+def reverse_bits(bits: Word, width: Word) -> Word:
+    """The bits of a positive word of this width, in the opposite order."""
+    bits = (bits & EVERY_OTHER) << 1 | bits >> 1 & EVERY_OTHER
+    bits = (bits & EVERY_OTHER_PAIR) << 2 | bits >> 2 & EVERY_OTHER_PAIR
+    bits = (bits & LOW_NIBBLES) << 4 | bits >> 4 & LOW_NIBBLES
+    bits = (bits & LOW_BYTES) << 8 | bits >> 8 & LOW_BYTES
+    bits = (bits & LOW_QUARTERS) << 16 | bits >> 16 & LOW_QUARTERS
+    bits = (bits & LOW_HALF) << 32 | bits >> 32 & LOW_HALF
+    return bits >> (64 - width) & (bit(width) - 1)
+
+
+@cython.cfunc
+@cython.inline
 def bit(position: Word) -> Word:
-    return cython.cast(Word, 1) << position
+    one: Word = 1
+    return one << position

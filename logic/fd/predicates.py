@@ -44,6 +44,7 @@ from logic.fd.residuals import bound_term, domain_term, residual_goals
 from logic.fd.search import (
     BEST,
     EXHAUSTED,
+    IMPROVEMENTS,
     INTERRUPTED,
     OBJECTIVE,
     PLAN,
@@ -189,13 +190,14 @@ def minimize(machine: Machine) -> None:
     machine.assign(_held_plan(solver) + OBJECTIVE, link(objective))
 
 
-@builtin("$fd_improve", MACHINE, HELD)
-def improve(machine: Machine) -> None:
-    """That labelling has found a solution, and is to look for better ones."""
+@builtin("$fd_improve", MACHINE, HELD, OUT)
+def improve(machine: Machine) -> int:
+    """That labelling has found its Count-th solution, and is to look for better ones."""
     solver: Solver = _solver(machine)
     record: Word = _held_plan(solver)
     if not (field(solver, record + OBJECTIVE) and note_solution(solver, record)):
         raise with_context(instantiation_error(), "labeling", 2)
+    return field(solver, record + IMPROVEMENTS)
 
 
 @builtin("$fd_best", MACHINE, HELD, OUT_CELL)

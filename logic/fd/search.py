@@ -47,7 +47,8 @@ DIRECTION: Final = 2  # 1 to try low values first, -1 for high ones
 BRANCHING: Final = 3
 OBJECTIVE: Final = 4  # a variable to make least, or none
 BEST: Final = 5  # loose: its value in the last solution, or SUP
-VARIABLES: Final = 6
+IMPROVEMENTS: Final = 6  # loose: how many solutions there have been
+VARIABLES: Final = 7
 
 LEFTMOST: Final = 0
 FEWEST_VALUES: Final = 1
@@ -293,4 +294,5 @@ def note_solution(solver: Solver, plan: Word) -> cython.bint:
     if not is_fixed(solver, objective):
         return False
     solver.words[plan + BEST] = stored(low(solver, objective))
+    solver.words[plan + IMPROVEMENTS] = small(field(solver, plan + IMPROVEMENTS) + 1)
     return True

@@ -44,7 +44,8 @@ def _unfold(name: str, left: Any, right: Any) -> Any:
             arms.append(([Term("var", variable), *guards], Term("is", variable, expression)))
     for guards, goal in arms:
         if guards is not None:
-            condition = reduce(lambda rest, test: Term(",", test, rest), guards[::-1] or ["true"])
+            tests: list[Any] = guards[::-1] or ["true"]
+            condition = reduce(lambda rest, test: Term(",", test, rest), tests)
             result = Term(";", Term("->", condition, goal), result)
     return result
 

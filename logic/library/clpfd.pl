@@ -131,15 +131,39 @@ best_first([], Variables, Selection, Direction, Branching) :-
     '$fd_search'(Step).
 best_first([Expression|Others], Variables, Selection, Direction, Branching) :-
     '$fd_post'(Cost #= Expression),
-    '$fd_plan'(Variables, Selection, Direction, Branching, Step),
-    '$fd_minimize'(Step, Cost),
-    \+ ( '$fd_search'(Step), '$fd_improve'(Step), fail ),
-    '$fd_best'(Step, Least),
+    least(search(Cost, Variables, Selection, Direction, Branching), Least),
     (   Cost = Least,
         best_first(Others, Variables, Selection, Direction, Branching)
     ;   '$fd_post'(Cost #> Least),
         best_first([Cost|Others], Variables, Selection, Direction, Branching)
     ).
+
+% A descent that is still going after 64 improvements gives way to strides, which double until one
+% fails and then halve.
+least(Search, Least) :-
+    planned(Search, Step),
+    (   \+ ( '$fd_search'(Step), '$fd_improve'(Step, Count), Count >= 64 )
+    ->  '$fd_best'(Step, Least)
+    ;   '$fd_best'(Step, Best),
+        stride(1, 2, Search, Best, Least)
+    ).
+
+stride(Length, Growth, Search, Best, Least) :-
+    planned(Search, Step),
+    arg(1, Search, Cost),
+    (   Length =:= 0
+    ->  Least = Best
+    ;   \+ ( Cost #=< Best - Length, '$fd_search'(Step), '$fd_improve'(Step, _) )
+    ->  Half is Length // 2,
+        stride(Half, 1, Search, Best, Least)
+    ;   '$fd_best'(Step, Better),
+        Next is Growth * Length,
+        stride(Next, Growth, Search, Better, Least)
+    ).
+
+planned(search(Cost, Variables, Selection, Direction, Branching), Step) :-
+    '$fd_plan'(Variables, Selection, Direction, Branching, Step),
+    '$fd_minimize'(Step, Cost).
 
 a_list(List) :- ( is_list(List) -> true ; must_be(list, List) ).
 
@@ -357,7 +381,7 @@ order_if(1, Order, Order).
 %! transpose(+Rows, ?Columns) is semidet.
 %  Columns are those of Rows, which all have the same length.
 transpose(Rows, Columns) :-
-    a_list(Rows),
+    ( is_list(Rows) -> true ; must_be(list(list), Rows) ),
     (   Rows = [First|_]
     ->  a_list(First), columns(First, Rows, Columns)
     ;   Columns = []

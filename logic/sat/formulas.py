@@ -188,7 +188,7 @@ def formula(source: Any) -> Formula:
 
 
 def from_term(term: Any) -> Formula:
-    """A list is a conjunction, and a string is text. What is no connective or constant is an atom."""
+    """A list is a conjunction, a string is text, and what has no other meaning is an atom."""
     built: dict[int, Formula] = {}
     pending = [term]
     while pending:

@@ -55,7 +55,7 @@ def refute(
 def prove(
     premises: Any, conclusion: Any, *, steps: int | None = None, timeout: float | None = None
 ) -> Refutation | None:
-    """A refutation of the premises with the negated conclusion, or None if they do not entail it."""
+    """A refutation of the premises with the negated conclusion, or None if it does not follow."""
     return prove_within(premises, conclusion, Budget(steps, timeout))
 
 
@@ -76,11 +76,11 @@ def prove_within(premises: Any, conclusion: Any, budget: Budget) -> Refutation |
         if oracle.model() is not None:
             return None
         replay = _Replay(clauses.clauses, given)
-        lemmas = (line.split()[:-1] for line in oracle.solver.get_proof() if line[:1] != "d")
-        for lemma in [*lemmas, []]:
+        lemmas: list[str] = [line for line in oracle.solver.get_proof() if line[:1] != "d"]
+        for lemma in [*lemmas, "0"]:
             budget.check()
             if replay.end is None:
-                replay.derive(list(map(int, lemma)))
+                replay.derive(list(map(int, lemma.split()[:-1])))
     return Refutation(replay.needed(), clauses)
 
 
@@ -125,7 +125,7 @@ class _Replay:
         self._keep(index)
 
     def _conflict(self, reasons: dict[int, int | None]) -> int:
-        """Propagate from the literals in `reasons`, adding each with its clause, until one fails."""
+        """Propagate from `reasons`, adding each literal with its clause, until a clause fails."""
         waiting = [self.units, *(self.places[-literal] for literal in reasons)]
         for indexes in waiting:
             for index in indexes:

@@ -14,7 +14,7 @@ CASES = Path(__file__).with_name("cases")
 FILES = sorted(CASES.glob("*.pl"))
 OF_THE_MACHINE = [
     *("compilation", "control", "database", "exceptions", "indexing", "solutions"),
-    *("lifting", "tabling"),
+    *("lifting", "tabling", "library_clpfd"),
 ]
 
 

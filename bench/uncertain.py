@@ -55,7 +55,7 @@ def textbook_sensorless(world: UncertainWorld, states: list[Any]) -> int | None:
 
 
 def rows() -> Iterator[Row]:
-    for squares in (6, 20):
+    for squares in (4, 5):
         world, start = vacuum(squares, True), (0, 2**squares - 1)
         yield race(
             f"AND-OR, depth first, erratic vacuum of {squares} squares",
@@ -63,9 +63,9 @@ def rows() -> Iterator[Row]:
             lambda w=world, s=start: and_or_search(w, s, "dfs").depth,
             lambda w=world, s=start: textbook_and_or(w, s),
         )
-    world, states = vacuum(6, False), [(place, dirt) for place in range(6) for dirt in range(64)]
+    world, states = vacuum(4, False), [(place, dirt) for place in range(4) for dirt in range(16)]
     yield race(
-        "sensorless, breadth first, vacuum of 6 squares",
+        "sensorless, breadth first, vacuum of 4 squares",
         PEER,
         lambda: len(sensorless_search(world, states, "bfs").actions),
         lambda: textbook_sensorless(world, states),

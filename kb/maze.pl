@@ -9,7 +9,7 @@
 
 :- dynamic surveyed/1, steps_out/3, built/2.
 
-action(Move) :- likeliest(Cell), downhill(Cell, Move, _).
+action(Move) :- memory(likeliest, at(X, Y)), belief(X, Y, _), downhill(at(X, Y), Move, _).
 
 likeliest(at(X, Y)) :-
     aggregate_all(max(Chance, X0/Y0), ( belief(X0, Y0, Chance), steps_out(at(X0, Y0), _) ),
@@ -25,7 +25,9 @@ on_percept :-
     hmm_update(HMM, walls(E, S, W, N), Before, Belief),
     remember(belief, Belief),
     believe(Belief),
-    likeliest(Cell), way_out(Cell, Plan), intend(leave(Cell), Plan).    % for pictures
+    likeliest(Cell),
+    remember(likeliest, Cell),
+    way_out(Cell, Plan), intend(leave(Cell), Plan).     % for pictures
 
 % There is a model for each move: hmm/1 reads the three predicates below.
 model(Move, HMM) :- built(Move, HMM), !.

@@ -6,7 +6,7 @@
 :- use_module(library(search)).
 
 action(left) :- unseen_neighbour, !.
-action(Action) :- choice(Way, _Reason), towards(Way, Action).
+action(Action) :- choice(Way, Reason), intend(go(Way, Reason), [Way]), towards(Way, Action).
 
 choice(Way, Reason) :- pose(X, Y, _), memory(choice, from(X, Y, Way, Reason)).
 

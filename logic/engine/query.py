@@ -95,7 +95,7 @@ def start(machine: Machine, goal: Cell, module: Module, answer: Cell) -> None:
 @cython.ccall
 def run_for(machine: Machine, fuel: Word, budget: Budget) -> Word:
     """Advance a machine by at most so many calls, which come out of the budget."""
-    limits: Limits | None = machine.locals.get(Limits) if len(machine.locals) else None
+    limits: Limits | None = machine.locals.get(Limits) if machine.locals else None
     if limits is not None:
         fuel = limits.enter(fuel)
     machine.fuel = machine.granted = min(fuel, budget.steps)
@@ -107,7 +107,7 @@ def run_for(machine: Machine, fuel: Word, budget: Budget) -> Word:
         machine.fuel = machine.granted = 0
         budget.steps -= used
         machine.program.inferences += used
-        limits = machine.locals.get(Limits) if len(machine.locals) else None
+        limits = machine.locals.get(Limits) if machine.locals else None
         if limits is not None:
             limits.leave(used)
     if status == PAUSED:

@@ -65,9 +65,22 @@ def fit(kind: Any, data: Dataset, **options: Any) -> Model:
 
     The options are the estimator's parameters, `seed`, `task`, `degree` and `scale`.
     """
-    job = prepare(kind, data, options)
-    job.estimator.fit(job.matrix, job.targets, **job.keywords)
-    return Model(job.estimator, data.categories, job.classes, data.names)
+    return fit_job(prepare(kind, data, options), data, False)
+
+
+def fit_job(job: Job, data: Dataset, is_spare: bool) -> Model:
+    """If the data is `spare`, a linear model may centre it in place, which saves it a copy."""
+    from sklearn import config_context
+
+    estimator = job.estimator
+    in_place = is_spare and getattr(estimator, "copy_X", False)
+    if in_place:
+        estimator.copy_X = False
+    with config_context(assume_finite=last_step(estimator) is estimator):  # as `Rows` has checked
+        estimator.fit(job.matrix, job.targets, **job.keywords)
+    if in_place:
+        estimator.copy_X = True
+    return Model(estimator, data.categories, job.classes, data.names)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

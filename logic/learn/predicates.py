@@ -16,7 +16,7 @@ from logic.extras import MissingExtra
 from logic.learn import evaluation, series
 from logic.learn.data import Dataset
 from logic.learn.errors import as_prolog_error
-from logic.learn.model import Model, fit, last_step
+from logic.learn.model import Model, fit_job, last_step, prepare
 from logic.learn.rows import Rows
 from logic.probability.bridge import instance_of
 from logic.syntax.terms import Term, Var, is_compound
@@ -85,8 +85,8 @@ def dataset(rows: Rows) -> Dataset:
 @host_builtin("$fit", MACHINE, TERM, DATA, OPTIONS, OUT)
 @served
 def fit_model(kind: Any, data: Dataset, options: dict[str, Any]) -> Model:
-    """Model is of a Kind, and fitted to Data."""
-    return fit(kind, data, **options)
+    """Model is of a Kind, and fitted to Data, which is used up."""
+    return fit_job(prepare(kind, data, options), data, True)
 
 
 @host_builtin("$cross_validate", MACHINE, TERM, DATA, INTEGER, OPTIONS, OUT)

@@ -64,6 +64,8 @@ from logic.syntax.terms import Term
 
 WIDEST: Final = 1 << 24  # features; a list that goes on past this may be cyclic
 EXACT_IN_FLOAT: Final = 1 << 53
+FEW_ROWS: Final = 256
+ROOMY_WORDS: Final = 1 << 23  # reserved past FEW_ROWS: pages cost nothing until they are written
 PYTHON_ROW_WORDS: Final = 1 << 30
 
 # What a column holds.
@@ -157,11 +159,12 @@ class Rows:
         if cells.size != self.width + self.extras:
             raise self._shapeless(heap, row, answer)
         if self.count == self._capacity:
-            self._reserve(4 * self.count + 1, heap.max_words)
-        column: Word
-        for column in range(cells.size):
-            if not self._put_plain(heap.symbols, words, 0, column, cells.words[column]):
-                self._put_other(heap, column, cells.words[column], answer)
+            roomy: Word = ROOMY_WORDS // cells.size if self.count >= FEW_ROWS else 1
+            self._reserve(max(4 * self.count, roomy), heap.max_words)
+        column: Word = self._put_plain(heap.symbols, words, 0, 0)
+        while column < cells.size:
+            self._put_other(heap, column, cells.words[column], answer)
+            column = self._put_plain(heap.symbols, words, 0, column + 1)
         self.count += 1
 
     @cython.cfunc
@@ -179,22 +182,37 @@ class Rows:
         return True
 
     @cython.cfunc
-    @cython.inline
     @cython.exceptval(-1, check=False)
-    def _put_plain(
-        self, symbols: Symbols, words: Words, base: Word, column: Word, cell: Cell
-    ) -> cython.bint:
-        """Store a float, a small integer or an atom. False for all else, and for any fault."""
-        if tag(cell) == FLOAT:
-            value: cython.double = float_value(words, cell + pointer(base, 0))
-            if column == self.width:
-                self.is_whole = False
-            return value - value == 0 and self._put(column, NUMBERS, value)
-        if tag(cell) == INTEGER:
-            if abs(small_value(cell)) > EXACT_IN_FLOAT:
-                return False
-            return self._put(column, NUMBERS, small_value(cell))
-        return kind(cell) == ATOM and self._put(column, CATEGORIES, self._atom_code(symbols, cell))
+    def _put_plain(self, symbols: Symbols, words: Words, base: Word, start: Word) -> Word:
+        """Store the row's floats, small integers and atoms from a column on. Give the column of
+        the first cell that is none of those or is at fault, or else the row's length."""
+        cells: Words = self._cells.words
+        kinds: Words = self._kinds.words
+        features: Doubles = self._features
+        width: Word = self.width
+        first: Word = self.count * width
+        value: cython.double
+        column: Word
+        for column in range(start, self._cells.size):
+            cell: Cell = cells[column]
+            holds: Word = NUMBERS
+            if tag(cell) == FLOAT:
+                value = float_value(words, cell + pointer(base, 0))
+                if value - value != 0:
+                    return column
+                if column == width:
+                    self.is_whole = False
+            elif tag(cell) == INTEGER and abs(small_value(cell)) <= EXACT_IN_FLOAT:
+                value = small_value(cell)
+            elif kind(cell) == ATOM:
+                holds, value = CATEGORIES, self._atom_code(symbols, cell)
+            else:
+                return column
+            if column < width and kinds[column] == holds:
+                features[first + column] = value
+            elif not self._put(column, holds, value):
+                return column
+        return self._cells.size
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -319,9 +337,8 @@ class Rows:
                 return False
             if self.count == self._capacity:
                 self._reserve(store[record + CLAUSE_COUNT], machine.max_words)
-            for i in range(cells.size):
-                if not self._put_plain(symbols, store, base, i, cells.words[i]):
-                    return False
+            if self._put_plain(symbols, store, base, 0) < cells.size:
+                return False
             self.count += 1
         return True
 

@@ -35,7 +35,8 @@ from logic.engine.images import Image
 from logic.engine.layout import CHOICE_HEADER, PREVIOUS, SAVED
 from logic.engine.machine import BASE_FRAME, Machine, acquire, rewind, write_choice
 from logic.engine.opcodes import AT_EXHAUSTED, AT_FAIL, THEN_ANSWER
-from logic.engine.query import Budget, abandon, drive
+from logic.engine.query import SANDBOX_REFILL, Budget, abandon, drive, run_for
+from logic.engine.services import ANSWERED, PAUSED
 from logic.engine.words import Buffer, Word
 from logic.search.run import frontier_overflow
 from logic.search.states import State
@@ -129,6 +130,7 @@ class Closures:
         self._call(closure, count)
 
     @cython.cfunc
+    @cython.inline
     def _call(self, closure: Word, count: Word) -> None:
         """The arguments are in the registers from 1 on."""
         machine: Machine = self._machine
@@ -144,12 +146,23 @@ class Closures:
         self._is_fresh = True
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def advance(self) -> cython.bint:
-        """Go to the next answer of the last level's call, or close it if there is none."""
+        """Go to the next answer of the last level's call, or close it if there is none.
+
+        Most calls are short, and need no driver. A long one meets the budget and then gets one.
+        """
         if not self._is_fresh:
             self._machine.instruction = AT_FAIL
         self._is_fresh = False
-        if drive(self._machine, self._budget):
+        status: Word = run_for(self._machine, SANDBOX_REFILL, self._budget)
+        if status == ANSWERED:
+            return True
+        if status == PAUSED:
+            self._budget.check()
+        if (status == PAUSED or self._machine.ball is not None) and drive(
+            self._machine, self._budget
+        ):
             return True
         self.close()
         return False

@@ -34,6 +34,7 @@ class FunctionPositions(Positions):
         self._above.append(self._current)
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def advance(self) -> cython.bint:
         moves = self._levels[-1]
         self._current = _NO_MORE if moves is None else next(moves, _NO_MORE)
@@ -111,6 +112,7 @@ class RulePositions(Positions):
         self._rules.open(self._move, self._rules.current(), NO_CELL)
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def advance(self) -> cython.bint:
         return self._rules.advance()
 

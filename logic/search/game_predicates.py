@@ -16,7 +16,7 @@ from logic.search.games import TABLE_BYTES, decision_of
 from logic.search.handles import Handle, checking_settings, end_turn
 from logic.syntax.terms import Term, Var
 
-SLICE = 512  # nodes
+SLICE = 4096  # nodes
 CLOSURES = ("move", "score", "order", "chance", "player")
 
 

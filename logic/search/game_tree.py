@@ -46,6 +46,7 @@ class Positions:
         raise NotImplementedError
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def advance(self) -> cython.bint:
         """Go to the last level's next move, or close the level if it has no more."""
         raise NotImplementedError
@@ -191,16 +192,10 @@ class GameSearch:
         self._enter(depth, _LEAST, _GREATEST, True, None)
 
     @cython.cfunc
-    @cython.boundscheck(False)
-    @cython.wraparound(False)
-    def _top(self) -> Ply:
-        ply: Ply = cython.cast(Ply, self._plies[self._height - 1])
-        return ply
-
-    @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def _work(self, last: Word, stop: cython.double) -> cython.bint:
         is_timed: cython.bint = stop != inf
-        ply: Ply = self._top()
+        ply: Ply = _top(self._plies, self._height)
         while True:
             if is_timed and monotonic() >= stop:
                 return False
@@ -212,11 +207,11 @@ class GameSearch:
             else:
                 value = self._finish(ply)
                 self._height -= 1
-                parent: Ply = self._top()
+                parent: Ply = _top(self._plies, self._height)
                 parent.is_open_ended |= ply.is_open_ended
                 ply = parent
             if value is None:
-                ply = self._top()
+                ply = _top(self._plies, self._height)
             else:
                 self._absorb(ply, value)
             if self.nodes >= last:
@@ -230,6 +225,7 @@ class GameSearch:
             self.depth, self.is_exact = root.depth, not root.is_open_ended
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def _next_child(self, ply: Ply) -> cython.bint:
         children = ply.children
         if ply.is_cut or (children is not None and ply.tried):
@@ -312,7 +308,7 @@ class GameSearch:
                 raise GameError(message, self._positions.state())
             self._plies.append(Ply())
         self._height += 1
-        ply: Ply = self._top()
+        ply: Ply = _top(self._plies, self._height)
         ply.best = ply.children = ply.odds = None
         ply.tried = ply.first = ply.chosen = 0
         ply.is_cut = ply.is_open_ended = ply.has_gained = False
@@ -392,6 +388,15 @@ class GameSearch:
             self._ours.clear()
             self._theirs.clear()
         (self._ours if ply.is_ours else self._theirs)[ply.key] = entry
+
+
+@cython.cfunc
+@cython.inline
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def _top(plies: list[Any], height: Word) -> Ply:
+    ply: Ply = cython.cast(Ply, plies[height - 1])
+    return ply
 
 
 @cython.cfunc

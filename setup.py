@@ -47,30 +47,37 @@ def patch(extension: Extension, change: Callable[[str], str]) -> None:
     extension.sources = [patched.as_posix()]
 
 
-COMPILER = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
-if HAS_GNU_C and not shutil.which(shlex.split(COMPILER)[0]):
-    sys.exit(f"error: building logic needs a C compiler, and {COMPILER!r} was not found")
-
-extensions = cythonize(
-    [
-        Extension(name, [source.as_posix()], extra_compile_args=FLAGS)
-        for name, source in stage(Path("logic"), STAGING, SANITIZED).items()
-    ],
-    include_path=[str(STAGING)],
-    compiler_directives={"language_level": 3, "auto_pickle": False},
-    quiet=True,
-)
-for extension in extensions:
-    if extension.name.endswith("_loops") and HAS_GNU_C:  # numerical code, worth vectorising
-        extension.extra_compile_args = [*FLAGS, "-O3", "-fno-wrapv"]
-    if extension.name == DISPATCH and HAS_GNU_C:
-        patch(extension, threaded)
-        extension.extra_compile_args = FLAGS + DISPATCH_FLAGS
-    elif extension.name.startswith(RAISING):
+def tune(extension: Extension) -> None:
+    """Give a module the changes and compiler options that it gains by."""
+    name = extension.name
+    if name.startswith(RAISING):
         patch(extension, untraced)
-    elif extension.name in SPECIALISED and HAS_GNU_C:
-        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, "-fpeel-loops"]
-    elif extension.name in PROPAGATORS and HAS_GNU_C:
-        extension.extra_compile_args = FLAGS + INLINING
+    if not HAS_GNU_C:
+        return
+    if name.endswith("_loops"):  # numerical code, worth vectorising
+        extension.extra_compile_args += ["-O3", "-fno-wrapv"]
+    if name == DISPATCH:
+        patch(extension, threaded)
+        extension.extra_compile_args += DISPATCH_FLAGS
+    elif name in SPECIALISED:
+        extension.extra_compile_args += [*INLINING, "-fpeel-loops"]
+    elif name in PROPAGATORS:
+        extension.extra_compile_args += INLINING
 
-setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})
+
+if __name__ == "__main__":  # and not one of Cython's worker processes
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
+    if HAS_GNU_C and not shutil.which(shlex.split(compiler)[0]):
+        sys.exit(f"error: building logic needs a C compiler, and {compiler!r} was not found")
+    staged = stage(Path("logic"), STAGING, SANITIZED)
+    extensions = cythonize(
+        [Extension(name, [source.as_posix()]) for name, source in staged.items()],
+        include_path=[str(STAGING)],
+        compiler_directives={"language_level": 3, "auto_pickle": False},
+        nthreads=os.process_cpu_count(),
+        quiet=True,
+    )
+    for extension in extensions:
+        extension.extra_compile_args = [*FLAGS]
+        tune(extension)
+    setup(ext_modules=extensions, options={"build_ext": {"parallel": os.process_cpu_count()}})

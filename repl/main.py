@@ -28,7 +28,7 @@ def main() -> int:
         # Under PYTHONUNBUFFERED, a system call for each line is prompt enough.
         sys.stdout.reconfigure(write_through=False, line_buffering=True)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
     name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "run"
     try:

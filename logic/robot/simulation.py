@@ -94,10 +94,14 @@ class Simulation:
         self.perception = Perception(self.world, full_map)
         self.seed = 0
         self.actions: list[int] = []
-        self.reward = 0.0
+        self._rewards: list[float] = []
         self.outcome: str | None = None
         self.origin = (0, 0)
         """Where the robot's (0, 0) is in the simulator. Only pictures use it."""
+
+    @property
+    def reward(self) -> float:
+        return sum(self._rewards, 0.0)
 
     def reset(self, seed: int | None = None) -> None:
         """Start an episode, with all forgotten. Without a seed, one is drawn."""
@@ -109,7 +113,7 @@ class Simulation:
             raise RobotError(str(fault)) from None
         if not isinstance(observation, dict) or "mission" not in observation:
             raise RobotError("the robot needs MiniGrid's own observations, with no wrapper on them")
-        self.actions, self.reward, self.outcome = [], 0.0, None
+        self.actions, self._rewards, self.outcome = [], [], None
         self.perception = Perception(self.world, self.full_map)
         self.perception.tell("legal", [Term("legal", name) for name in self.legal])
         x, y = (0, 0) if self.perception.has_map else self.world.agent_pos
@@ -124,7 +128,7 @@ class Simulation:
             raise RobotError(f"{action} is not an action; this world has {', '.join(self.legal)}")
         observation, reward, terminated, truncated, _ = self.env.step(self.legal[action])
         self.actions.append(self.legal[action])
-        self.reward += float(reward)
+        self._rewards.append(float(reward))
         if terminated or truncated:
             self.outcome = "timeout" if not terminated else "success" if reward > 0 else "failure"
             self.perception.tell("outcome", [Term("outcome", self.outcome, self.reward)])

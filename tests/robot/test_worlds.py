@@ -33,9 +33,10 @@ def test_a_world_passes_the_checker_of_gymnasium(name, monkeypatch):
 
 @pytest.mark.parametrize("name", WORLDS)
 def test_actions_replay_to_the_same_reward(name):
-    episode, env = Robot(name).run(7), gymnasium.make(name)
-    env.reset(seed=7)
-    assert sum(env.step(action)[1] for action in episode.actions) == episode.reward
+    robot, env = Robot(name), gymnasium.make(name)
+    for episode in map(robot.run, range(5000, 5006)):
+        env.reset(seed=episode.seed)
+        assert sum(env.step(action)[1] for action in episode.actions) == episode.reward
 
 
 @pytest.mark.parametrize("full_map", [False, True])

@@ -62,8 +62,9 @@ class Dataset:
         rows = Rows(len(extras))
         kb.holds("use_module(library(learn/rows), [])")
         fill = Term(":", "learn_rows", Term("fill", Var("Rows "), row, Term(":", "user", goal)))
+        options["Rows "] = rows  # a name that no goal's text can have
         try:
-            kb.holds(fill, **{"Rows ": rows}, **options)
+            kb.holds(fill, **options)
         except PrologError as raised:
             raise rows.fault or raised from None
         return replace(cls.of(rows), names=None if isinstance(features, str) else names)

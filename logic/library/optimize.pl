@@ -19,6 +19,7 @@ linear_program(Objective, Constraints, Value) :-
 %  The options are values(-Pairs), duals(-List), multipliers(-List) and status(-Status). With that
 %  it succeeds in any case, and Status is optimal, infeasible or unbounded.
 linear_program(Objective, Constraints, Value, Options) :-
+    must_be(list, Constraints),
     outputs(Outputs),
     option_pairs(Options, Outputs, _),
     '$linear_program'(Objective, Constraints, Outcome),
@@ -32,6 +33,7 @@ smooth_program(Objective, Constraints, Value) :-
 %! smooth_program(+Objective, +Constraints, -Value, +Options) is semidet.
 %  The options are those of linear_program/4, start(+Pairs) of Unknown = Number, and seed(+Seed).
 smooth_program(Objective, Constraints, Value, Options) :-
+    must_be(list, Constraints),
     outputs(Outputs),
     option_pairs(Options, [start-list, seed-nonneg|Outputs], _),
     option(start(Start), Options, []),

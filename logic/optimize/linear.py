@@ -22,9 +22,15 @@ class Matrices:
 
     def __init__(self, statement: Statement) -> None:
         forms = LinearForms(statement)
-        forms.add_row(statement.objective, 0)
-        for row in statement.rows:
-            forms.add_row(*row.args)
+        try:
+            forms.add_row(statement.objective, 0)
+            for row in statement.rows:
+                forms.add_row(*row.args)
+        except ProgramError as fault:
+            number = len(forms.constants)
+            place = f"constraint {number}" if number else "the objective"
+            reason = f"{fault.reason}, in {place}"
+            raise ProgramError(fault.expected, fault.culprit, reason) from None
         binaries = [statement.column(unknown) for unknown in statement.binaries]
         integers = [statement.column(unknown) for unknown in statement.integers]
         shape = len(statement.rows) + 1, max(len(statement.unknowns), 1)
@@ -82,15 +88,36 @@ class Matrices:
             )
             marginals = None
         else:
-            capped = ~equations & (limits < inf)
-            parts = matrix[capped], limits[capped], matrix[equations], limits[equations]
-            result = linprog(costs, *parts, bounds=self.bounds, options=options)
-            marginals = np.zeros(len(limits))
-            if result.status == OPTIMAL:
-                marginals[capped] = result.ineqlin.marginals
-                marginals[equations] = result.eqlin.marginals
+            result, marginals = self._solve_continuous(costs, options)
         if result.status == LIMITED and deadline < inf:
             raise BudgetExceeded("the time budget is spent")
+        return result, marginals
+
+    def _solve_continuous(self, costs: Any, options: dict[str, float]) -> tuple[Any, Any]:
+        """An inequality on one unknown goes to the solver as a bound, which costs it far less."""
+        matrix, limits, equations = self.matrix, self.limits, self.equations
+        capped = ~equations & (limits < inf)
+        single = np.flatnonzero(capped & (np.diff(matrix.indptr) == 1))
+        columns, weights = matrix.indices[matrix.indptr[single]], matrix.data[matrix.indptr[single]]
+        edges, is_upper = limits[single] / weights, weights > 0
+        lower, upper = self.bounds.T.copy()
+        np.maximum.at(lower, columns[~is_upper], edges[~is_upper])
+        np.minimum.at(upper, columns[is_upper], edges[is_upper])
+        # Bounds that cross may do so only by rounding, which the solver forgives in rows.
+        as_bounds = (lower <= upper).all() and (np.abs(edges) < ENDLESS).all()
+        capped[single] = not as_bounds
+        parts = matrix[capped], limits[capped], matrix[equations], limits[equations]
+        bounds = np.column_stack([lower, upper]) if as_bounds else self.bounds
+        result = linprog(costs, *parts, bounds=bounds, options=options)
+        marginals = np.zeros(len(limits))
+        if result.status == OPTIMAL:
+            pulls = (result.lower.marginals + result.upper.marginals)[columns]
+            is_tightest = edges == np.where(is_upper, upper[columns], lower[columns])
+            binding = np.flatnonzero(is_tightest & (pulls * weights < 0))
+            binding = binding[np.unique(columns[binding], return_index=True)[1]]
+            marginals[single[binding]] = pulls[binding] / weights[binding]
+            marginals[capped] = result.ineqlin.marginals
+            marginals[equations] = result.eqlin.marginals
         return result, marginals
 
     def has_ray(self, deadline: float) -> bool:

@@ -18,7 +18,7 @@ def _solved(
     budget = machine.budget
     deadline = budget.deadline if budget is not None and budget.is_timed else inf
     try:
-        solution = solve(Statement(*problem, lambda: machine.program), deadline)
+        solution = solve(Statement(problem[0], problem[1], lambda: machine.program), deadline)
     except ProgramError as fault:
         if type(fault.culprit) is Var:
             raise instantiation_error() from None

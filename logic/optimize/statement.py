@@ -91,6 +91,8 @@ class Statement:
 
     def column(self, unknown: Any) -> int:
         """The number of a variable: a Prolog one, an atom, or a ground term such as x(1, 2)."""
+        if type(unknown) is Var:
+            return self.unknowns.setdefault(unknown, len(self.unknowns))
         if type(unknown) is list or isinstance(unknown, String):
             raise ProgramError("evaluable", unknown, "this is neither a number nor a variable")
         number = self.unknowns.get(unknown)
@@ -103,7 +105,7 @@ class Statement:
             ):
                 reason = "this is neither an arithmetic function nor the ground name of a variable"
                 raise ProgramError("evaluable", unknown, reason)
-            if not isinstance(unknown, Var | Term | str) or is_operation(unknown):
+            if not isinstance(unknown, Term | str) or is_operation(unknown):
                 raise ProgramError("variable", unknown, "this is not a variable")
             number = self.unknowns[unknown] = len(self.unknowns)
         return number

@@ -92,10 +92,23 @@ def test_a_dual_is_the_slope_of_the_value(solve, sense):
         assert (moved.value - found.value) / 0.01 == approx(dual, abs=1e-4)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_duals_price_the_objective_exactly_whatever_bounds_repeat(seed):
+    r = random.Random(seed)
+    rows = [([a * (n == k) for n in range(3)], r.randint(0, 2)) for k in range(3) for a in (1, -2)]
+    rows += [*r.sample(rows, 3), ([r.randint(-2, 2) for _ in range(3)], 1), ([0, 4, 0], 3)]
+    gains, text = [r.randint(-3, 3) for _ in range(3)], "{}*x + {}*y + {}*z".format
+    found = linear_program(f"max({text(*gains)})", [f"{text(*a)} =< {b}" for a, b in rows])
+    priced = [(dual, [*a, b]) for dual, (a, b) in zip(found.duals, rows, strict=True)]
+    assert [sum(d * row[n] for d, row in priced) for n in range(4)] == approx([*gains, found.value])
+    assert min(found.duals) >= 0
+
+
 @pytest.mark.parametrize(
     ("solve", "objective", "constraints", "status"),
     [
         (linear_program, "max(x)", "x >= 0", "unbounded"),
+        (linear_program, "max(x)", "x >= 2, x =< 1", "infeasible"),
         (linear_program, "max(x)", "x >= 0, integer(x)", "unbounded"),
         (linear_program, "max(x)", "y >= 1, y =< 0", "infeasible"),
         (linear_program, "max(x)", "2*x = 1, integer(x)", "infeasible"),

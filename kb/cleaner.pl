@@ -9,8 +9,8 @@ action(Move) :- intention(Aim, [Move|_]), \+ moot(Aim), !.
 action(Move) :- aim(Aim), plan_for(Aim, Plan), intend(Aim, Plan), Plan = [Move|_].
 
 % It sweeps until it knows the whole room and little of it is left, and then plans all the rest.
-aim(sweep) :- ( unseen_edge ; count(cell(_, _, dirt), Dirty), Dirty > 40 ), !.
-aim(shortest_tour) :- count(free(_), Tiles), Tiles =< 24, !.
+aim(sweep) :- ( call_nth(cell(_, _, dirt), 41) ; unseen_edge ), !.
+aim(shortest_tour) :- count(free(_), Tiles), Tiles =< 24.
 aim(tour).
 
 moot(sweep) :- \+ aim(sweep).
@@ -29,7 +29,8 @@ path_for(sweep, Here, Path) :-
     append(Path, [end], Cells).
 path_for(shortest_tour, Here, Path) :-
     dock(Dock), dirt(Dirt),
-    search(astar(still_to_clean), clean, Here-Dirt, ==(Dock-[]), States, _),
+    flag(expansions, _, 0),
+    catch(search(astar(still_to_clean), clean, Here-Dirt, ==(Dock-[]), States, _), too_hard, fail),
     pairs_keys(States, Path).
 path_for(tour, Here, Path) :-
     dock(Dock), dirt(Dirt),
@@ -38,7 +39,7 @@ path_for(tour, Here, Path) :-
     legs([Here|Stops], Room, Path).
 
 % With the full map of a small room, the whole run is planned at the start.
-expected(steps, Steps) :- aim(Aim), Aim \== sweep, plan_for(Aim, Plan), length(Plan, Steps).
+expected(steps, Steps) :- aim(Aim), Aim \== sweep, plan_for(Aim, Plan), !, length(Plan, Steps).
 
 
 %% The room
@@ -63,8 +64,9 @@ sweep(at(X, Y), end, Cost) :-
     Cost is Dirty / 5.
 
 
-%% The shortest tour: A* over states Cell-Dirt
+%% The shortest tour: A* over states Cell-Dirt, which gives way to a good tour if it takes too long
 
+clean(_, _, _) :- flag(expansions, Count, Count + 1), Count > 3000, throw(too_hard).
 clean(From-Dirt, To-Left, 1) :- adjoin(From, To, _), ord_del_element(Dirt, To, Left).
 
 % Each dirty tile takes a step, and one more if it cannot be entered from here or from other dirt.

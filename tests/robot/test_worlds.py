@@ -54,6 +54,11 @@ def test_the_cleaner_covers_the_room_and_docks(width, height, full_map):
     assert len(episode.actions) <= 1.5 * len(covered)
 
 
+def test_a_room_whose_shortest_tour_is_hard_to_prove_gets_a_good_one():
+    text = "...../#..##/...../.#.S./.#.../.#..."
+    assert Robot("Logic-Cleaning-v0", map=text, full_map=True, steps=10**7).run().reward > 0
+
+
 @pytest.mark.parametrize("noise", [0, 0.1, 0.3, 1])
 def test_the_belief_in_the_maze_is_that_of_bayes_rule(noise):
     robot = Robot("Logic-NoisyMaze-v0", noise=noise)

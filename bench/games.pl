@@ -37,3 +37,27 @@ negamax(Depth, State, Alpha, Beta, Value) :-
     ->  Value = Found
     ;   score(State, Value), !
     ).
+
+% The same again as textbooks write it, over the list of a position's moves.
+listed_alpha_beta(State, Depth, Next, Value) :-
+    listed(Depth, State, -1000000, 1000000, Next, Value).
+
+listed(Depth, State, Alpha, Beta, Next, Value) :-
+    (   Depth > 0, findall(Child, move(State, Child), Children), Children \== []
+    ->  Left is Depth - 1,
+        best_of(Children, Left, Alpha, Beta, none, -1000000, Next, Value)
+    ;   score(State, Value), !
+    ).
+
+best_of([], _, _, _, Next, Value, Next, Value).
+best_of([Child|Children], Depth, Alpha, Beta, Leader, Best, Next, Value) :-
+    Floor is -max(Alpha, Best),
+    Ceiling is -Beta,
+    listed(Depth, Child, Ceiling, Floor, _, Theirs),
+    Ours is -Theirs,
+    (   Ours >= Beta
+    ->  Next = Child, Value = Ours
+    ;   Ours > Best
+    ->  best_of(Children, Depth, Alpha, Beta, Child, Ours, Next, Value)
+    ;   best_of(Children, Depth, Alpha, Beta, Leader, Best, Next, Value)
+    ).

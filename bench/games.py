@@ -15,6 +15,7 @@ from logic.search import Game, Landscape, best_move, local_search
 PEER = Path(__file__).with_suffix(".pl")
 KB = Path(__file__).parents[1] / "kb"
 IMPORT = ":- use_module(library(search)).\n"
+PEERS = {"swipl -O, lazy moves": "alpha_beta(", "swipl -O, findall": "listed_alpha_beta("}
 GAMES = {  # the rules, the depth, and how often to search
     "tic-tac-toe": (KB / "tictactoe.pl", 9, 10),
     "connect four": (KB / "connect4.pl", 11, 1),
@@ -23,12 +24,12 @@ GAMES = {  # the rules, the depth, and how often to search
 }
 
 
-def rules_row(name: str, source: Path, depth: int, rounds: int) -> Row:
+def rules_row(peer: str, name: str, source: Path, depth: int, rounds: int) -> Row:
     """Both sides run the same rules, and must print the same move and value."""
     rules = source.read_text(encoding="utf-8").replace(IMPORT, "")
     sides = [
         (LOGIC, IMPORT, "best_move(move, score, "),
-        (SWIPL, PEER.read_text(encoding="utf-8"), "alpha_beta("),
+        (SWIPL, PEER.read_text(encoding="utf-8"), PEERS[peer]),
     ]
     seconds: tuple[list[float], list[float]] = ([], [])
     printed = set()
@@ -47,7 +48,7 @@ def rules_row(name: str, source: Path, depth: int, rounds: int) -> Row:
                 times.append(float(time))
     if len(printed) > 1:
         raise AssertionError(f"{name}: the two systems printed {printed}")
-    return Row(f"alpha-beta, {name}, depth {depth}", "swipl -O", *map(min, seconds))
+    return Row(f"alpha-beta, {name}, depth {depth}", peer, *map(min, seconds))
 
 
 def takes(heaps: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -104,8 +105,9 @@ def annealing_row(size: int, iterations: int) -> Row:
 
 
 def rows() -> Iterator[Row]:
-    for name, game in GAMES.items():
-        yield rules_row(name, *game)
+    for peer in PEERS:
+        for name, game in GAMES.items():
+            yield rules_row(peer, name, *game)
     yield race(
         "alpha-beta, nim in Python, depth 9",
         "recursive Python",

@@ -181,7 +181,8 @@ def _renumber(column: Any, shared: list[Any]) -> list[Any]:
     """Have a column index its own categories, which are put in order."""
     codes = column.astype(int)
     used = sorted(np.flatnonzero(np.bincount(codes)).tolist(), key=lambda n: _rank(shared[n]))
-    places = np.zeros(max(used) + 1)
-    places[used] = np.arange(len(used))
-    column[:] = places[codes]
+    if used != list(range(len(used))):
+        places = np.zeros(max(used) + 1)
+        places[used] = np.arange(len(used))
+        column[:] = places[codes]
     return [shared[code] for code in used]

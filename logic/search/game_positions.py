@@ -147,4 +147,4 @@ class RulePositions(Positions):
         return self._rules.weighted(self._chance)
 
 
-_NO_MORE = object()
+_NO_MORE = cython.declare(object, object())

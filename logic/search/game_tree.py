@@ -416,6 +416,6 @@ def _settled(entry: Entry, depth: Word, alpha: Any, beta: Any) -> Any:
     return entry.upper if entry.upper <= alpha else None
 
 
-_LEAST: Any = -inf
-_GREATEST: Any = inf
+_LEAST: Any = cython.declare(object, -inf)
+_GREATEST: Any = cython.declare(object, inf)
 _RANK = itemgetter(0)

@@ -15,6 +15,8 @@ from logic.api.errors import (
 )
 from logic.api.knowledge_base import KnowledgeBase
 from logic.engine.errors import BudgetExceeded, Halt, PrologError
+from logic.errors import InputError, NotConverged, TooLarge
+from logic.limits import memory_limit, time_limit
 from logic.syntax.terms import String, Term, Var
 
 __version__ = "0.1.0"
@@ -27,9 +29,11 @@ __all__ = [
     "EvaluationError",
     "ExistenceError",
     "Halt",
+    "InputError",
     "InstantiationError",
     "KnowledgeBase",
     "LoadError",
+    "NotConverged",
     "PrologError",
     "PrologPermissionError",
     "PrologSyntaxError",
@@ -38,5 +42,8 @@ __all__ = [
     "ResourceError",
     "String",
     "Term",
+    "TooLarge",
     "Var",
+    "memory_limit",
+    "time_limit",
 ]

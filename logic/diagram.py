@@ -1,9 +1,10 @@
 """Pictures of graphs and trees: DOT text always, and images through Graphviz (extra `plot`)."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from logic.errors import InputError
 from logic.extras import MissingExtra, require
 
 TEXT_SUFFIXES = (".dot", ".gv")
@@ -29,13 +30,20 @@ def attribute_list(attributes: Mapping[str, object]) -> str:
     return f"[{', '.join(f'{name}={quoted(value)}' for name, value in attributes.items())}]"
 
 
-def check_target(path: Path) -> None:
-    """Raise the error that saving a diagram under this name would, if its format is the cause."""
+def check_target(path: Path, suffixes: Sequence[str] = TEXT_SUFFIXES + IMAGE_SUFFIXES) -> None:
+    """Refuse a name that no picture can be saved under. It is worth trying before a long run."""
+    if path.suffix.lower() not in suffixes:
+        known = "one of " * (len(suffixes) > 1) + ", ".join(suffixes)
+        raise InputError(f"{path}: a picture's name must end in {known}")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"cannot write a file named {path}")
+
+
+def check_diagram(path: Path) -> None:
+    """Raise the error that saving a diagram under this name would."""
+    check_target(path)
     if path.suffix.lower() in IMAGE_SUFFIXES:
         require("pygraphviz", "plot")
-    elif path.suffix.lower() not in TEXT_SUFFIXES:
-        known = ", ".join(TEXT_SUFFIXES + IMAGE_SUFFIXES)
-        raise ValueError(f"{path}: a picture's name must end in one of {known}")
 
 
 class Diagram:
@@ -82,7 +90,7 @@ class Diagram:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the diagram in the format that the file's suffix names."""
         path = Path(path)
-        check_target(path)
+        check_diagram(path)
         if path.suffix.lower() in TEXT_SUFFIXES:
             path.write_text(self.dot(), encoding="utf-8")
         else:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from logic import KnowledgeBase
 from logic.builtins.messages import Diagnostic
 from logic.explain.faults import check
-from repl.options import add_facts_options, chosen_tables
+from repl.options import add_facts_options, load_tables
 from repl.status import ANSWERED, NO_ANSWER
 
 PROBLOG = ":- use_module(library(probability), [op(_, _, _)]), op(900, fy, not)."
@@ -15,8 +15,7 @@ PROBLOG = ":- use_module(library(probability), [op(_, _, _)]), op(900, fy, not).
 def faults_of(options: Namespace, preamble: str = "") -> list[Diagnostic]:
     kb = KnowledgeBase()
     kb.load(preamble)
-    for name, table in chosen_tables(options):
-        kb.add_facts(name, table)
+    load_tables(kb, options)
     return check(kb, options.files)
 
 

@@ -9,9 +9,10 @@ from time import perf_counter
 
 from logic import BudgetExceeded, KnowledgeBase, PrologError
 from logic.api.strategies import STRATEGY_NAMES
+from logic.columns import aligned
 from logic.search.observers import amount, one_line
 from repl.answers import as_text
-from repl.options import add_stack_limit, count, seconds
+from repl.options import add_stack_limit, budget, count, seconds
 from repl.status import ANSWERED, ERROR, NO_ANSWER, SPENT
 
 COMPARED = ("dfs", "cut", "bfs", "iddfs", "astar")
@@ -42,7 +43,7 @@ def main(arguments: list[str]) -> int:
     add_stack_limit(parser)
     options = parser.parse_intermixed_args(arguments)
     statuses, rows = zip(*(attempt(options, s) for s in options.strategy or COMPARED), strict=True)
-    print_table([HEADINGS, *rows])
+    print(*aligned([HEADINGS, *rows], RIGHT_ALIGNED), sep="\n")
     return next(status for status in (ANSWERED, NO_ANSWER, SPENT, ERROR) if status in statuses)
 
 
@@ -52,9 +53,7 @@ def attempt(options: Namespace, strategy: str) -> tuple[int, tuple[str, ...]]:
         kb = KnowledgeBase(stack_limit=options.stack_limit)
         for file in options.files:
             kb.consult(file)
-        answers = kb.query(
-            options.goal, strategy=strategy, steps=options.steps, timeout=options.timeout
-        )
+        answers = kb.query(options.goal, strategy=strategy, **budget(options))
         found, first, start = 0, None, perf_counter()
         with answers:
             try:
@@ -80,13 +79,3 @@ def attempt(options: Namespace, strategy: str) -> tuple[int, tuple[str, ...]]:
         f"{1000 * elapsed:,.1f} ms",
         one_line(as_text(kb, first)) if first else "",
     )
-
-
-def print_table(rows: list[tuple[str, ...]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            cell.rjust(width) if number in RIGHT_ALIGNED else cell.ljust(width)
-            for number, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        print("  ".join(cells).rstrip())

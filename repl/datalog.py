@@ -4,9 +4,15 @@ import sys
 from argparse import ArgumentParser
 
 from logic import KnowledgeBase
-from logic.datalog import Datalog, DatalogError, Round
+from logic.datalog import Datalog, Round
 from logic.datalog.session import DEFAULT_MEMORY
-from repl.options import add_facts_options, count, seconds, size
+from repl.options import (
+    add_budget,
+    add_facts_options,
+    budget,
+    chosen_files,
+    size,
+)
 from repl.status import ANSWERED, NO_ANSWER
 
 
@@ -21,8 +27,7 @@ def main(arguments: list[str]) -> int:
     wanted.add_argument("--why", metavar="GOAL", help="print how its first answer was derived")
     parser.add_argument("--count", action="store_true", help="print only the number of rows")
     parser.add_argument("--trace", action="store_true", help="show what each round derives")
-    parser.add_argument("--steps", type=count, metavar="N", help="give up after joining N rows")
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after so long")
+    add_budget(parser, "joined rows")
     parser.add_argument(
         "--memory",
         type=size,
@@ -37,23 +42,19 @@ def main(arguments: list[str]) -> int:
     datalog = Datalog(KnowledgeBase(), memory=options.memory, progress=not options.trace)
     for file in options.files:
         datalog.kb.consult(file)
-    for name, columns, path in options.facts:
-        header = options.header if columns is None else True
-        try:
-            datalog.add_facts(name, path, columns=columns, header=header, decimal=options.decimal)
-        except OSError as fault:
-            raise DatalogError(f"{path}: {fault.strerror}") from None
+    for name, path, reading in chosen_files(options):
+        datalog.add_facts(name, path, **reading)
+
     if options.why is not None:
-        proof = datalog.why(options.why, steps=options.steps, timeout=options.timeout)
+        proof = datalog.why(options.why, **budget(options))
         print(proof or "false", file=sys.stdout if proof else sys.stderr)
         return ANSWERED if proof else NO_ANSWER
     is_query = options.query is not None
     derive = datalog.query if is_query else datalog.relation
     relation = derive(
         options.query if is_query else options.output,
-        steps=options.steps,
-        timeout=options.timeout,
         observer=show_round if options.trace else None,
+        **budget(options),
     )
     if options.count:
         print(len(relation))

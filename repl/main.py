@@ -51,6 +51,8 @@ def main() -> int:
 
 
 def message_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
     kind = type(error)
     is_ours = kind.__module__.startswith("logic.")  # whose message is meant for the user
     return str(error) if is_ours else f"{kind.__name__}: {error}"

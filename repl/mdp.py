@@ -6,14 +6,15 @@ from re import fullmatch
 from typing import Any
 from warnings import catch_warnings
 
-from logic import KnowledgeBase
+from logic import KnowledgeBase, memory_limit, time_limit
+from logic.diagram import IMAGE_SUFFIXES
 from logic.extras import require
 from logic.mdp import MDP, Learning, ProbabilityError, Solution, q_learning, sarsa, td0
 from logic.mdp.learning import GYMNASIUM_DISCOUNT
 from logic.mdp.model import METHODS
 from logic.probability.facts import Facts, result_rows, to_name
-from repl.options import count, load_program
-from repl.results import add_common_options, given, limits, print_columns, print_results, refuse
+from repl.options import add_model_options, count, given, load_program, picture, refuse
+from repl.results import print_columns, print_results
 from repl.status import ANSWERED
 
 LEARNERS = {"q_learning": q_learning, "sarsa": sarsa, "td0": td0}
@@ -46,15 +47,20 @@ def command_line() -> ArgumentParser:
     add("--epsilon", type=float, metavar="P", help="the chance of exploring; the default is 0.1")
     add("--rate", type=float, metavar="SIZE", help="a fixed step size; the default shrinks")
     add("--max-steps", type=count, metavar="N", help="in an episode; the default is 1000")
-    add("--curve", metavar="OUT", help="save the learning curve")
-    add_common_options(parser)
+    add(
+        "--curve",
+        type=picture(*IMAGE_SUFFIXES, drawn_by="matplotlib"),
+        metavar="OUT",
+        help="save the learning curve",
+    )
+    add_model_options(parser)
     return parser
 
 
 def main(arguments: list[str]) -> int:
     options = command_line().parse_intermixed_args(arguments)
-    with limits(options):
-        kb, env = KnowledgeBase(timeout=options.timeout), environment(options)
+    with time_limit(options.timeout), memory_limit(options.memory):
+        kb, env = KnowledgeBase(), environment(options)
         load_program(kb, options)
         solution = solved(kb, env, options)
         if options.plot:

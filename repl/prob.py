@@ -5,20 +5,18 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from logic import KnowledgeBase, probability
+from logic import KnowledgeBase, memory_limit, probability, time_limit
 from logic.api.tables import read_table
 from logic.builtins.sources import candidate_paths, existing_file
-from logic.diagram import Diagram
 from logic.engine.errors import PrologError
+from logic.files import read_text
 from logic.probability import ProbabilityError
 from logic.probability.checks import Names
 from logic.probability.facts import Facts, shown, to_name
-from logic.probability.statements import read_source
-from repl.options import chosen_tables, count
-from repl.results import Results, add_common_options, given, limits, print_results, refuse
+from repl.options import add_model_options, count, given, load_tables, refuse
+from repl.results import Results, print_results
 from repl.status import ANSWERED, NO_ANSWER
 
 ASKING = {"evidence", "query"}
@@ -51,13 +49,13 @@ def command_line() -> ArgumentParser:
     add("--target", action="append", metavar="STATE", help="print hitting times and probabilities")
     add("--jump", type=float, metavar="P", help="PageRank's; the default is 0.15")
     add("--band", type=count, metavar="N", help="the greatest shift in time warping")
-    add_common_options(parser)
+    add_model_options(parser)
     return parser
 
 
 def main(arguments: list[str]) -> int:
     options = command_line().parse_intermixed_args(arguments)
-    with limits(options):
+    with time_limit(options.timeout), memory_limit(options.memory):
         results = answer(options)
     if not any(results.values()):
         print(
@@ -74,9 +72,8 @@ def answer(options: Namespace) -> Results:
         raise ProbabilityError(f"no such file: {options.file}") from None
     if path.suffix.lower() == ".bif":
         return of_net(probability.BayesNet.read(path), options)
-    kb, text = KnowledgeBase(timeout=options.timeout), read_source(path)
-    for name, table in chosen_tables(options):
-        kb.add_facts(name, table)
+    kb, text = KnowledgeBase(), read_text(path, ProbabilityError)
+    load_tables(kb, options)
     if re.search(r"::|\bquery\(", text):
         program = probability.ProbabilisticProgram(text, kb, path=path)
         if program.is_probabilistic:
@@ -97,13 +94,6 @@ def answer(options: Namespace) -> Results:
 
 def only(options: Namespace, names: set[str], model: str) -> None:
     refuse(options, OWN_OPTIONS - names, model)
-
-
-def save(diagram: Diagram, path: str) -> None:
-    try:
-        diagram.save(Path(path))
-    except ValueError as fault:
-        raise ProbabilityError(str(fault)) from None
 
 
 def of_program(program: Any, options: Namespace) -> Results:
@@ -145,7 +135,7 @@ def of_net(net: Any, options: Namespace) -> Results:
     only(options, {*ASKING, *SAMPLING, "mpe", "plot"}, "a Bayes net")
     results = of_variables(net, options)
     if options.plot:
-        save(net.diagram(evidence_in(options), results.get("posterior")), options.plot)
+        net.diagram(evidence_in(options), results.get("posterior")).save(options.plot)
     return results
 
 
@@ -202,7 +192,7 @@ def of_chain(kb: KnowledgeBase, options: Namespace) -> Results:
     only(options, CHAIN, "a Markov chain")
     chain = probability.MarkovChain.from_facts(kb)
     if options.plot:
-        save(chain.diagram(), options.plot)
+        chain.diagram().save(options.plot)
     if options.target:
         refuse(options, {"start", "after"}, "--target")
         return {
@@ -216,7 +206,7 @@ def of_chain(kb: KnowledgeBase, options: Namespace) -> Results:
 
 def of_links(kb: KnowledgeBase, options: Namespace) -> Results:
     only(options, {"jump", "after"}, "links")
-    ranks = probability.pagerank(kb, steps=options.after, **given(options, "jump"))
+    ranks = probability.pagerank(kb, after=options.after, **given(options, "jump"))
     return {"rank": dict(sorted(ranks.items(), key=lambda item: -item[1]))}
 
 

@@ -7,13 +7,14 @@ from itertools import islice
 from logic import KnowledgeBase
 from repl.answers import as_conditions, as_json, as_row, as_text
 from repl.options import (
+    add_budget,
     add_facts_options,
     add_profile,
     add_stack_limit,
+    budget,
     count,
     load_program,
     profiled,
-    seconds,
 )
 from repl.status import ANSWERED, NO_ANSWER
 from repl.strategy import add_strategy_options, chosen_strategy, report_cost
@@ -24,8 +25,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="*", metavar="FILE")
     parser.add_argument("goal", metavar="GOAL")
     parser.add_argument("--limit", type=count, metavar="N", help="stop after N answers")
-    parser.add_argument("--steps", type=count, metavar="N", help="give up after N calls")
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after so long")
+    add_budget(parser, "calls")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one JSON object an answer")
     form.add_argument("--csv", action="store_true", help="print a header, and a row an answer")
@@ -37,11 +37,10 @@ def main(arguments: list[str]) -> int:
     kb = KnowledgeBase(stack_limit=options.stack_limit)
     load_program(kb, options)
     status = NO_ANSWER
-    budgets = {"steps": options.steps, "timeout": options.timeout}
     with (
         profiled(kb, options),
         chosen_strategy(options) as strategy,
-        kb.query(options.goal, strategy=strategy, **budgets) as answers,
+        kb.query(options.goal, strategy=strategy, **budget(options)) as answers,
     ):
         if options.csv:
             from logic.api.tables import write_csv

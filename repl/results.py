@@ -3,51 +3,17 @@
 import json
 import math
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from argparse import Namespace
+from collections.abc import Mapping
 from typing import Any
 
 from logic import Term
+from logic.columns import aligned
 from logic.diagram import printable
-from logic.probability import ProbabilityError, memory_limit, time_limit
 from logic.probability.facts import result_rows, shown, source_text, to_term
-from repl.options import add_facts_options, count, seconds, size
 
 Results = dict[str, Any]
 """By the name of their facts. Each is a value, a list of rows, or mappings that lead to values."""
-
-
-def add_common_options(parser: ArgumentParser) -> None:
-    form = parser.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print one JSON object")
-    form.add_argument("--as-facts", action="store_true", help="print Prolog facts")
-    parser.add_argument("--plot", metavar="OUT", help="save a picture: .svg, .png or .pdf")
-    parser.add_argument("--seed", type=count, metavar="N", help="for whatever is random")
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after so long")
-    parser.add_argument("--memory", type=size, metavar="SIZE", help="for tables; the default is 2g")
-    add_facts_options(parser)
-
-
-@contextmanager
-def limits(options: Namespace) -> Iterator[None]:
-    try:
-        with time_limit(options.timeout), memory_limit(options.memory):
-            yield
-    except OSError as fault:
-        raise ProbabilityError(f"{fault.filename}: {fault.strerror}") from None
-
-
-def given(options: Namespace, *names: str) -> dict[str, Any]:
-    """Those of these options that were given, as keyword arguments."""
-    values = {name: getattr(options, name) for name in names}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def refuse(options: Namespace, names: set[str], where: str) -> None:
-    """An option that would have no effect is an error."""
-    for name in given(options, *sorted(names)):
-        raise ProbabilityError(f"--{name.replace('_', '-')} does not apply to {where}")
 
 
 def _name(name: Any) -> str:
@@ -69,10 +35,7 @@ def print_columns(rows: list[Any]) -> None:
         [f"{cell:.8g}" if isinstance(cell, float) else printable(_name(cell)) for cell in row]
         for row in rows
     ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    sys.stdout.writelines(
-        "  ".join(map(str.ljust, row, widths, strict=False)).rstrip() + "\n" for row in cells
-    )
+    sys.stdout.writelines(f"{line}\n" for line in aligned(cells))
 
 
 def _rows(result: Any) -> list[Any]:

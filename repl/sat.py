@@ -9,7 +9,7 @@ from typing import Any
 
 from logic import BudgetExceeded, sat
 from logic.sat.formulas import spelled
-from repl.options import count, seconds
+from repl.options import add_budget, budget
 from repl.status import ANSWERED, NO_ANSWER
 
 LITERALS_PER_LINE = 20
@@ -24,11 +24,10 @@ def main(arguments: list[str]) -> int:
     wanted.add_argument("--all", action="store_true", help="print every model")
     wanted.add_argument("--count", action="store_true", help="print only the number of models")
     wanted.add_argument("--proof", action="store_true", help="refute it if there is no model")
-    parser.add_argument("--steps", type=count, metavar="N", help="give up after N conflicts")
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after so long")
+    add_budget(parser, "conflicts")
     options = parser.parse_args(arguments)
     problem = read(options)
-    limits = {"steps": options.steps, "timeout": options.timeout}
+    limits = budget(options)
     if options.count:
         total = sat.count(problem, **limits)
         print(Decimal(total))  # which has no limit on its digits

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from math import isfinite
@@ -12,7 +12,7 @@ from time import sleep
 from typing import TYPE_CHECKING, Any, TextIO
 
 from logic.progress import Progress
-from repl.options import count, seconds
+from repl.options import add_budget, count, given, picture, positive, seconds
 from repl.status import ANSWERED, NO_ANSWER
 
 if TYPE_CHECKING:
@@ -22,22 +22,6 @@ Observer = Callable[["Scene"], object]
 WORLD_OPTIONS = ("map_file", "noise", "slip", "max_steps")
 
 
-def _positive(text: str) -> int:
-    if not count(text):
-        raise ArgumentTypeError("expected 1 or more")
-    return int(text)
-
-
-def _gif(text: str) -> Path:
-    """What would keep it from being saved is found before the run."""
-    path = Path(text)
-    if path.suffix.lower() != ".gif":
-        raise ArgumentTypeError(f"{text} does not end in .gif")
-    if path.is_dir() or not path.parent.is_dir():
-        raise ArgumentTypeError(f"cannot write a file named {text}")
-    return path
-
-
 def command_line() -> ArgumentParser:
     parser = ArgumentParser(prog="logic sim", description="Run a robot in a simulated world.")
     add = parser.add_argument
@@ -45,22 +29,21 @@ def command_line() -> ArgumentParser:
     add("--list", action="store_true", help="print the names of the environments")
     add("--kb", metavar="FILE", help="the rules that define action/1, in place of the bundled ones")
     add("--show-kb", action="store_true", help="print the bundled rules, to start your own from")
-    add("--episodes", type=_positive, default=1, metavar="N")
+    add("--episodes", type=positive, default=1, metavar="N")
     add("--seed", type=count, default=0, metavar="S", help="episode k, from 0, uses S+k")
     add("--json", action="store_true", help="print one object an episode")
-    add("--steps", type=count, metavar="N", help="give up after N calls on one action")
-    add("--timeout", type=seconds, metavar="SECONDS", help="give up after so long on one action")
+    add_budget(parser, "calls", " on one action")
     add = parser.add_argument_group("watching").add_argument
     add("--watch", action="store_true", help="show what the robot knows and plans at each step")
     add(
         "--delay", type=seconds, default=0.15, metavar="SECONDS", help="between steps in a terminal"
     )
-    add("--gif", type=_gif, metavar="OUT", help="save the same as an animation")
-    add("--why", type=_positive, metavar="STEP", help="print the proof of that step's action")
+    add("--gif", type=picture(".gif"), metavar="OUT", help="save the same as an animation")
+    add("--why", type=positive, metavar="STEP", help="print the proof of that step's action")
     add("--shell", action="store_true", help="open the shell in the world, and run nothing")
     add = parser.add_argument_group("the world").add_argument
     add("--full-map", action="store_true", help="give the robot the whole map, and its place")
-    add("--max-steps", type=_positive, metavar="N", help="the actions that an episode may take")
+    add("--max-steps", type=positive, metavar="N", help="the actions that an episode may take")
     add("--map", dest="map_file", metavar="FILE", help="for a Logic- world")
     add("--noise", type=float, metavar="P", help="for Logic-NoisyMaze-v0; the default is 0.1")
     add("--slip", type=float, metavar="P", help="for Logic-Slippery-v0; the default is 0.2")
@@ -82,16 +65,15 @@ def main(arguments: list[str]) -> int:
     if options.show_kb:
         print(Simulation(options.world).mind.read_text("utf-8"), end="")
         return ANSWERED
-    names = ("seed", "full_map", "steps", "timeout", *WORLD_OPTIONS)
-    given = {name: value for name in names if (value := getattr(options, name)) is not None}
+    settings = given(options, "seed", "full_map", "steps", "timeout", *WORLD_OPTIONS)
     if options.shell:
         from repl.shell import run_shell
 
-        run_shell(Robot(options.world, options.kb, **given).kb)
+        run_shell(Robot(options.world, options.kb, **settings).kb)
         return ANSWERED
     results = sys.stdout
     with redirect_stdout(sys.stderr):  # what the rules write is no result
-        return _run(Robot(options.world, options.kb, **given), options, results)
+        return _run(Robot(options.world, options.kb, **settings), options, results)
 
 
 def _run(robot: Robot, options: Namespace, results: TextIO) -> int:

@@ -1,46 +1,41 @@
 """The options that choose a search strategy and watch it."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from logic import Answer
 from logic.api.strategies import BOTTOM_UP, DEFAULT_STRATEGY, STRATEGY_NAMES
-from repl.options import count
+from repl.options import count, picture
 
 PRICED = ("astar", "ucs", "greedy")
 
 
-def add_strategy_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("search")
-    group.add_argument(
+def add_strategy(add_argument: Callable[..., object]) -> None:
+    add_argument(
         "--strategy",
         choices=STRATEGY_NAMES,
         default=DEFAULT_STRATEGY,
         metavar="S",
         help=f"the order of search: {', '.join(STRATEGY_NAMES)}",
     )
+
+
+def add_strategy_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("search")
+    add_strategy(group.add_argument)
     group.add_argument("--depth", type=count, metavar="N", help="only proofs of at most N steps")
     group.add_argument(
         "--trace", action="store_true", help="show each step's frontier, or each round"
     )
     group.add_argument(
-        "--tree", type=picture, metavar="OUT", help="draw the search tree: .svg, .png, .pdf or .dot"
+        "--tree",
+        type=picture(drawn_by="pygraphviz"),
+        metavar="OUT",
+        help="draw the search tree: .svg, .png, .pdf or .dot",
     )
-
-
-def picture(text: str) -> Path:
-    """A file that a diagram can be saved as. It is tried before the search, which may be long."""
-    from logic.diagram import check_target
-
-    try:
-        check_target(Path(text))
-    except (ValueError, ImportError) as fault:
-        raise ArgumentTypeError(str(fault)) from None
-    return Path(text)
 
 
 @contextmanager

@@ -29,6 +29,7 @@ from logic.engine.query import Budget
 from logic.engine.tabling.freshness import note_outside_read
 from logic.engine.unify import unify
 from logic.engine.words import Word
+from logic.limits import RUNNING
 from logic.syntax.terms import Term, Var
 
 PROPERTY = "foreign"
@@ -93,6 +94,7 @@ class Callback:
             budgets = program.state(Callers).budgets
             outer = budgets.get(get_ident())
             budgets[get_ident()] = budget
+            token = RUNNING.set((*RUNNING.get(), budget))
         try:
             program.leave()
             return function(*arguments)
@@ -103,6 +105,7 @@ class Callback:
         finally:
             program.enter()
             if budgets is not None:
+                RUNNING.reset(token)
                 budgets[get_ident()] = outer
                 if outer is None:
                     del budgets[get_ident()]

@@ -42,7 +42,8 @@ def capture(program: Program, alias: str) -> Iterator[StringIO]:
     text, thread = StringIO(), get_ident()
     with program:
         streams: Streams = program.state(Streams)
-        router = outer = streams.redirect(alias, None)
+        outer = streams.redirect(alias, None)
+        router: Any = outer
         if type(router) is not ByThread:
             router = ByThread(names[alias], program.stack_limit if program.sandboxed else None)
             router.outer = outer

@@ -95,7 +95,7 @@ _building = threading.Lock()
 def _in_process(pickled: bytes, job: Job, rows: Inputs) -> Results:
     digest = blake2b(pickled).digest()
     with _building:
-        kb = _built[digest] = _built.pop(digest, None) or loads(pickled)
+        kb = _built[digest] = _built.pop(digest) if digest in _built else loads(pickled)
         if len(_built) > KEPT_BASES:
             del _built[next(iter(_built))]
     return job.run(kb, rows)

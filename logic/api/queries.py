@@ -16,6 +16,7 @@ from logic.engine.limits import UNLIMITED
 from logic.engine.program import Program
 from logic.engine.query import Budget
 from logic.engine.words import Word
+from logic.limits import RUNNING, check_budget
 from logic.syntax.terms import Term
 
 # Aliases, since Cython would hold an argument to the exact type that an annotation names.
@@ -100,15 +101,13 @@ class Queries:
             return outer
         if timeout is None:
             timeout = self.timeout
-        if steps is not None and index(steps) < 0:
-            raise ValueError(f"steps cannot be {steps}")
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"timeout cannot be {timeout}")
+        if steps is not None or timeout is not None:
+            check_budget(steps, timeout)
         budget: Budget = Budget.__new__(Budget)
         budget.steps = UNLIMITED if steps is None else min(index(steps), UNLIMITED)
         budget.is_timed, budget.running = timeout is not None, 0
         budget.seconds = budget.deadline = 0.0 if timeout is None else timeout
-        if outer is not None:
+        for outer in _running():
             budget.narrow(outer)
         return budget
 
@@ -157,3 +156,4 @@ class Queries:
 
 
 _NO_NAMES: list[str] = []
+_running: Any = RUNNING.get

@@ -17,6 +17,8 @@ from os import PathLike, fspath
 from typing import IO, Any
 
 from logic.api.headers import is_header
+from logic.errors import InputError
+from logic.files import read_text
 from logic.syntax.writer import write_term
 
 SURVEYED_ROWS = 50
@@ -42,7 +44,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]")
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A file cannot be read as a table, or could be read in more ways than one."""
 
 
@@ -75,16 +77,11 @@ def read_table(
     `columns` picks columns by their names in the header, in any letter case. `header` says whether
     the first row names the columns. `decimal` is the decimal mark, "." or ",".
     """
+    text = read_text(path, TableError, encoding, newline="")
     try:
-        with open(path, encoding=encoding, newline="") as file:
-            text = file.read()
         if "\0" in text:
             raise TableError("this is not a text file; save it as CSV UTF-8")
         return parse_table(text, columns, header, separator, decimal)
-    except UnicodeDecodeError as fault:
-        line = fault.object.count(b"\n", 0, fault.start) + 1
-        cause = f"line {line} is not {fault.encoding.upper()} text; save the file as CSV UTF-8"
-        raise TableError(f"{fspath(path)}: {cause}") from None
     except TableError as fault:
         raise TableError(f"{fspath(path)}: {fault}") from None
 

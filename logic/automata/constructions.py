@@ -3,9 +3,10 @@
 from array import array
 from collections.abc import Iterable
 
-from logic.automata.errors import TooLarge
 from logic.automata.graph import NO_SYMBOL, Graph
 from logic.automata.subsets import Subsets
+from logic.errors import TooLarge
+from logic.limits import allowed, check_time
 
 MAX_CELLS = 50_000_000
 """The most numbers (moves and members of subsets, four bytes each) that determinising stores."""
@@ -14,29 +15,30 @@ MAX_PAIRS = 5_000_000
 """The most moves in a product, and pairs of subsets in a comparison."""
 
 BATCH = 1 << 14
-"""Roughly the moves computed between two checks of the limit and of Ctrl-C."""
+"""Roughly the moves computed between two checks of the limits and of Ctrl-C."""
 
 Pair = tuple[int, int]
 
 
 def check_cells(subsets: Subsets, table: int = 0) -> None:
-    if subsets.footprint() + table > MAX_CELLS:
+    check_time()
+    if subsets.footprint() + table > (most := allowed(MAX_CELLS)):
         raise TooLarge(
-            f"the deterministic automaton passed the limit of {MAX_CELLS:,} table cells at "
+            f"the deterministic automaton passed the limit of {most:,} table cells at "
             f"{subsets.count:,} states; words can be tested without determinising"
         )
 
 
 def check_pairs(count: int) -> None:
-    if count > MAX_PAIRS:
-        raise TooLarge(f"the product of the automata passed the limit of {MAX_PAIRS:,} pairs")
+    if count > (most := allowed(MAX_PAIRS)):
+        raise TooLarge(f"the product of the automata passed the limit of {most:,} pairs")
 
 
 def deterministic(graph: Graph) -> tuple[Graph, Subsets]:
     """The complete deterministic graph, in breadth-first order, and the subsets behind it."""
     subsets = Subsets(graph)
     table = array("i")
-    batch = max(1, min(BATCH, MAX_CELLS // graph.size) // (graph.width + 1))
+    batch = max(1, min(BATCH, allowed(MAX_CELLS) // graph.size) // (graph.width + 1))
     done = 0
     while done < subsets.count:
         last = min(subsets.count, done + batch)
@@ -66,6 +68,7 @@ def product(left: Graph, right: Graph, columns: list[Pair]) -> tuple[Graph, list
                 numbers[pair] = len(pairs)
                 pairs.append(pair)
             moves.append((source, column, numbers[pair]))
+        check_time()
         check_pairs(len(moves))
     finals = (n for n, (p, q) in enumerate(pairs) if left.accepting[p] and right.accepting[q])
     return Graph.of_moves(moves, len(pairs), finals, len(columns)), pairs

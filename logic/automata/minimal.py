@@ -11,7 +11,8 @@ from typing import Any
 import cython
 
 from logic.automata.graph import Graph
-from logic.automata.subsets import cells, filled
+from logic.automata.subsets import filled
+from logic.buffers import short_indexes
 
 
 @cython.final
@@ -32,13 +33,13 @@ class Partition:
 
     def __init__(self, size: cython.int) -> None:
         self._arrays = [filled(0, size) for _ in range(7)]
-        self._states = cells(self._arrays[0])
-        self._place = cells(self._arrays[1])
-        self._block = cells(self._arrays[2])
-        self._first = cells(self._arrays[3])
-        self._end = cells(self._arrays[4])
-        self._marked = cells(self._arrays[5])
-        self._touched = cells(self._arrays[6])
+        self._states = short_indexes(self._arrays[0])
+        self._place = short_indexes(self._arrays[1])
+        self._block = short_indexes(self._arrays[2])
+        self._first = short_indexes(self._arrays[3])
+        self._end = short_indexes(self._arrays[4])
+        self._marked = short_indexes(self._arrays[5])
+        self._touched = short_indexes(self._arrays[6])
         state: cython.int
         for state in range(size):
             self._states[state] = self._place[state] = state
@@ -92,10 +93,10 @@ def _refine(partition: Partition, graph: Any) -> cython.void:
     width: cython.int = graph.width
     moves: cython.int = len(graph.targets)
     arrays = filled(-1, moves), filled(-1, moves)
-    table: cython.p_int = cells(graph.targets)
+    table: cython.p_int = short_indexes(graph.targets)
     # The moves into each state by each column, as linked lists.
-    incoming: cython.p_int = cells(arrays[0])
-    following: cython.p_int = cells(arrays[1])
+    incoming: cython.p_int = short_indexes(arrays[0])
+    following: cython.p_int = short_indexes(arrays[1])
     move: cython.int
     for move in range(moves):
         entry: cython.int = table[move] * width + cython.cmod(move, width)
@@ -103,7 +104,7 @@ def _refine(partition: Partition, graph: Any) -> cython.void:
         incoming[entry] = move
 
     copy = filled(0, graph.size)
-    members: cython.p_int = cells(copy)
+    members: cython.p_int = short_indexes(copy)
     splitter: cython.int = 1
     column: cython.int
     index: cython.int
@@ -135,9 +136,9 @@ def minimal(graph: Graph) -> Graph:
     _refine(partition, graph)
 
     arrays = filled(-1, partition.count), filled(0, partition.count * width)
-    number: cython.p_int = cells(arrays[0])
-    merged: cython.p_int = cells(arrays[1])
-    table: cython.p_int = cells(graph.targets)
+    number: cython.p_int = short_indexes(arrays[0])
+    merged: cython.p_int = short_indexes(arrays[1])
+    table: cython.p_int = short_indexes(graph.targets)
     finals: bytearray = bytearray()
     for state in range(size):
         if number[partition._block[state]] < 0:

@@ -1,15 +1,12 @@
 """The builtins behind library(automata)."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from logic.automata.automaton import Automaton
-from logic.automata.errors import RegexError, TooLarge
 from logic.automata.facts import arguments, exact, facts, terms, to_term
-from logic.engine.errors import domain_error, error, indicator, instantiation_error, type_error
-from logic.engine.foreign import ATOM, ITEMS, OUT, TERM, builtin, host_builtin
-from logic.extras import MissingExtra
+from logic.bridge import FILE, served
+from logic.engine.errors import domain_error, instantiation_error, type_error
+from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.syntax.terms import String, Term, Var, is_compound
 
 OPERATIONS = ("determinize", "minimize", "trim", "product", "union", "difference")
@@ -49,50 +46,39 @@ def as_term(automaton: Automaton) -> Term:
     return Term("automaton", *terms(automaton))
 
 
-@contextmanager
-def prolog_errors() -> Iterator[None]:
-    try:
-        yield
-    except RegexError as fault:
-        context = Term("context", indicator("regex_automaton", 2), Var())
-        raise error(Term("syntax_error", str(fault)), context) from None
-    except TooLarge as fault:
-        context = Term("context", Var(), str(fault))
-        raise error(Term("resource_error", "automaton_size"), context) from None
-
-
-@builtin("$automaton_accepts", AUTOMATON, TERM)
-def accepts(automaton: Automaton, word: Any) -> bool:
+@builtin("$automaton_accepts", MACHINE, AUTOMATON, TERM)
+@served
+def accepts(_: Any, automaton: Automaton, word: Any) -> bool:
     """Automaton accepts a ground word."""
     return automaton.accepts(word if isinstance(word, str) else map(exact, checked_list(word)))
 
 
-@builtin("$regex_automaton", TERM, OUT)
-@prolog_errors()
-def from_regex(text: str) -> Term:
+@builtin("$regex_automaton", MACHINE, TERM, OUT)
+@served
+def from_regex(_: Any, text: str) -> Term:
     """Automaton is that of a regular expression."""
     return as_term(Automaton.from_regex(text))
 
 
-@builtin("$automaton_operation", ATOM, ITEMS, OUT)
-@prolog_errors()
-def operation(name: str, operands: list[Any]) -> Term:
+@builtin("$automaton_operation", MACHINE, ATOM, ITEMS, OUT)
+@served
+def operation(_: Any, name: str, operands: list[Any]) -> Term:
     """Result is what the method of this name makes of the automata."""
     if name not in OPERATIONS:
         raise domain_error("automaton_operation", name)
     return as_term(getattr(Automaton, name)(*map(from_term, operands)))
 
 
-@builtin("$automaton_complement", AUTOMATON, ITEMS, OUT)
-@prolog_errors()
-def complement(automaton: Automaton, symbols: list[Any]) -> Term:
+@builtin("$automaton_complement", MACHINE, AUTOMATON, ITEMS, OUT)
+@served
+def complement(_: Any, automaton: Automaton, symbols: list[Any]) -> Term:
     """Complement accepts the other words over Automaton's symbols and these."""
     return as_term(automaton.complement(map(exact, ground(symbols))))
 
 
-@builtin("$automata_counterexample", AUTOMATON, AUTOMATON, OUT)
-@prolog_errors()
-def counterexample(first: Automaton, second: Automaton) -> Any:
+@builtin("$automata_counterexample", MACHINE, AUTOMATON, AUTOMATON, OUT)
+@served
+def counterexample(_: Any, first: Automaton, second: Automaton) -> Any:
     """Word is accepted by just one of the automata."""
     return to_term(first.counterexample(second))
 
@@ -109,11 +95,8 @@ def dot(automaton: Automaton) -> String:
     return String(automaton.diagram().dot())
 
 
-@host_builtin("$draw_automaton", AUTOMATON, TERM)
-def draw(automaton: Automaton, path: str) -> None:
+@host_builtin("$draw_automaton", MACHINE, AUTOMATON, FILE)
+@served
+def draw(_: Any, automaton: Automaton, path: Any) -> None:
     """Saves the state diagram."""
-    try:
-        automaton.diagram().save(path)
-    except (ValueError, OSError, MissingExtra) as fault:
-        formal = Term("permission_error", "create", "picture", path)
-        raise error(formal, Term("context", Var(), str(fault))) from None
+    automaton.diagram().save(path)

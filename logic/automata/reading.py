@@ -9,9 +9,10 @@ from logic.automata.errors import AutomatonError
 from logic.automata.graph import NO_SYMBOL, Graph
 from logic.automata.subsets import Subsets
 from logic.automata.symbols import OTHER
+from logic.limits import check_time
 
 CHUNK = 1 << 14
-"""Symbols read between two chances to notice Ctrl-C."""
+"""Symbols read between two chances to notice Ctrl-C or a spent budget."""
 
 
 class Reader:
@@ -35,6 +36,7 @@ class Reader:
     def accepts(self, word: Iterable[Any]) -> bool:
         subsets, subset = self.subsets, 0
         for chunk in chunks(word):
+            check_time()
             if isinstance(chunk, bytes):
                 subset = subsets.read_bytes(subset, chunk, self.of_byte)
             elif isinstance(chunk, str) and chunk.isascii():
@@ -58,6 +60,7 @@ def accepting_run(graph: Graph, word: array[int]) -> list[tuple[int, int, int]] 
     parents: dict[tuple[int, int], tuple[int, int]] = {(0, 0): (0, 0)}
     queue = [(0, 0)]
     for node in queue:
+        check_time()
         state, read = node
         if read == len(word) and graph.accepting[state]:
             moves = []
@@ -100,6 +103,7 @@ def words_through(
     word: list[Any] = []
     pending: list[tuple[int, Any, int]] = [(0, None, 0)]
     while pending:
+        check_time()
         read, symbol, subset = pending.pop()
         if read:
             word[read - 1 :] = [symbol]

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
-from logic.automata.errors import RegexError, TooLarge
+from logic.automata.errors import RegexError
 from logic.automata.graph import NO_SYMBOL, Graph
 from logic.automata.symbols import OTHER
+from logic.errors import TooLarge
+from logic.limits import allowed, check_time
 
 MAX_SIZE = 2_000_000
 """The most parts, moves or named characters that an expression may expand to."""
@@ -174,8 +176,9 @@ def parse(text: str) -> Any:
 
 
 def check_size(size: int) -> None:
-    if size > MAX_SIZE:
-        raise TooLarge(f"the regular expression expands to more than {MAX_SIZE:,} parts")
+    check_time()
+    if size > (most := allowed(MAX_SIZE)):
+        raise TooLarge(f"the regular expression expands to more than {most:,} parts")
 
 
 def wire(tree: Any) -> tuple[list[tuple[int, Characters | None, int]], int]:

@@ -15,21 +15,13 @@ from typing import Any, Final
 import cython
 
 from logic.automata.graph import NO_SYMBOL, Graph
+from logic.buffers import short_indexes
 
 UNKNOWN: Final = -1
 CACHED_COLUMNS: Final = 256
 CACHE_CELLS: Final = 1 << 22
 MIXER: Final = 0x2545F491
 HASH_MASK: Final = (1 << 30) - 1
-
-
-@cython.cfunc
-def cells(numbers: Any) -> cython.p_int:
-    """The contents of an `array("i")`, valid until it is resized or freed."""
-    if cython.compiled:
-        address: cython.Py_ssize_t = numbers.buffer_info()[0]
-        return cython.cast(cython.p_int, address)  # type: ignore[no-any-return]
-    return numbers  # type: ignore[no-any-return]
 
 
 def filled(value: int, count: int) -> array[int]:
@@ -67,10 +59,10 @@ class Subsets:
         self._empty = NO_SYMBOL
         self._row = min(graph.width, CACHED_COLUMNS) if cache else 0
         self._arrays = {"finals": array("i", list(graph.accepting))}
-        self._offsets = cells(graph.offsets)
-        self._columns = cells(graph.columns)
-        self._targets = cells(graph.targets)
-        self._finals = cells(self._arrays["finals"])
+        self._offsets = short_indexes(graph.offsets)
+        self._columns = short_indexes(graph.columns)
+        self._targets = short_indexes(graph.targets)
+        self._finals = short_indexes(self._arrays["finals"])
         self._marks = self._resized("marks", self._states, 0)
         self._restart([0])
 
@@ -95,7 +87,7 @@ class Subsets:
         """The rows of the deterministic table for the subsets from `first` up to `last`."""
         width: cython.int = self.graph.width
         table = filled(0, (last - first) * width)
-        targets: cython.p_int = cells(table)
+        targets: cython.p_int = short_indexes(table)
         subset: cython.int
         column: cython.int
         for subset in range(first, last):
@@ -105,7 +97,7 @@ class Subsets:
 
     def read(self, subset: cython.int, columns: Any) -> int:
         """The subset after an `array("i")` of columns. Other subsets may be forgotten."""
-        word: cython.p_int = cells(columns)
+        word: cython.p_int = short_indexes(columns)
         index: cython.Py_ssize_t
         for index in range(len(columns)):
             subset = self._follow(subset, word[index])
@@ -113,7 +105,7 @@ class Subsets:
 
     def read_bytes(self, subset: cython.int, data: bytes, column_of: Any) -> int:
         """As `read`, for bytes and an `array("i")` that gives each byte's column."""
-        columns: cython.p_int = cells(column_of)
+        columns: cython.p_int = short_indexes(column_of)
         byte: cython.uchar
         for byte in data:
             subset = self._follow(subset, columns[byte])
@@ -253,4 +245,4 @@ class Subsets:
     def _resized(self, name: str, size: cython.Py_ssize_t, padding: cython.int) -> cython.p_int:
         numbers = self._arrays.setdefault(name, array("i"))
         numbers.extend(filled(padding, size - len(numbers)))
-        return cells(numbers)
+        return short_indexes(numbers)

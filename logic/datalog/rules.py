@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from logic.engine.errors import PrologError
+from logic.errors import InputError
 from logic.syntax.terms import Term, Var, compound, variable_counts
 
 
@@ -22,7 +23,7 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}" if self.line else self.file or "<asserted>"
 
 
-class DatalogError(ValueError):
+class DatalogError(InputError):
     """Facts that cannot be taken, or a request that cannot be met."""
 
 

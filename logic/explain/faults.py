@@ -13,6 +13,7 @@ from logic.engine.linker import CONTROL_CONSTRUCTS, find_definition
 from logic.engine.program import Module, Predicate, Program
 from logic.explain.diversion import is_users
 from logic.explain.places import Place, clause_place
+from logic.graphs import strong_components
 from logic.syntax.grammar import GrammarError, translate_body
 from logic.syntax.terms import Term, Var, is_compound
 
@@ -56,21 +57,14 @@ def check(kb: KnowledgeBase, files: Iterable[str]) -> list[Diagnostic]:
 
 def _on_cycles(program: Program, predicates: list[Predicate]) -> list[Predicate]:
     """Those from which a chain of first goals leads back, whatever becomes of the arguments."""
-    numbers = {predicate: number for number, predicate in enumerate(predicates)}
+    known = set(predicates)
     calls = {
-        (numbers[caller], numbers[callee])
+        caller: [callee for callee in first_calls(program, caller) if callee in known]
         for caller in predicates
-        for callee in first_calls(program, caller)
-        if callee in numbers
     }
-    if not calls:
-        return []
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    graph = coo_array(([1] * len(calls), tuple(zip(*calls, strict=True))), (len(numbers),) * 2)
-    _, component = connected_components(graph, connection="strong")
-    return [predicates[n] for n in sorted({a for a, b in calls if component[a] == component[b]})]
+    groups = strong_components(predicates, calls.__getitem__)
+    looping = {p for group in groups for p in group if len(group) > 1 or p in calls[p]}
+    return [predicate for predicate in predicates if predicate in looping]
 
 
 class _Checker(Diagnostics):

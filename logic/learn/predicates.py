@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import logic.learn.row_predicates  # noqa: F401 - registers its builtins
+from logic.bridge import instance_of
 from logic.builtins.streams import Streams
 from logic.engine.errors import instantiation_error, type_error
 from logic.engine.foreign import ATOM, INTEGER, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
@@ -18,10 +19,9 @@ from logic.learn.data import Dataset
 from logic.learn.errors import as_prolog_error
 from logic.learn.model import Model, fit_job, last_step, prepare
 from logic.learn.rows import Rows
-from logic.probability.bridge import instance_of
 from logic.syntax.terms import Term, Var, is_compound
 
-MODEL, DATA = instance_of(Model, "model"), instance_of(Dataset, "dataset")
+MODEL, DATA = instance_of("model", Model), instance_of("dataset", Dataset)
 CONSTANTS = {"true": True, "false": False, "none": None}
 
 
@@ -75,7 +75,7 @@ def new_rows(extras: int, model: Any) -> Rows:
     return Rows(max(0, min(extras, 2)), expected)
 
 
-@builtin("$dataset", MACHINE, instance_of(Rows, "rows"), OUT)
+@builtin("$dataset", MACHINE, instance_of("rows", Rows), OUT)
 @served
 def dataset(rows: Rows) -> Dataset:
     """Data has the Rows."""

@@ -10,6 +10,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
+from logic.buffers import Doubles, doubles
 from logic.engine.cells import (
     ATOM,
     FLOAT,
@@ -59,7 +60,6 @@ from logic.engine.symbols import Symbols
 from logic.engine.walks import first_variable, list_end
 from logic.engine.words import Buffer, Word, Words
 from logic.learn.errors import at_answer, shown
-from logic.probability.buffers import Doubles, doubles
 from logic.syntax.terms import Term
 
 WIDEST: Final = 1 << 24  # features; a list that goes on past this may be cyclic

@@ -97,14 +97,14 @@ assert_solution(Module:Solution) :-
     forall(member(Fact, Facts), assertz(Module:Fact)).
 
 %! look_ahead_h(:Arc, +Goals, -Values, +Options) is det.
-%  Values lists Node-H on the graph of call(Arc, From, To). Options are steps(N), without which H is
+%  Values lists Node-H on the graph of call(Arc, From, To). Options are after(N), without which H is
 %  the limit, discount(Factor) and nodes(Others).
 look_ahead_h(Arc, Goals, Values, Options) :-
     findall([From, To], call(Arc, From, To), Arcs),
     '$look_ahead'(h, Arcs, Goals, Options, Values).
 
 %! look_ahead_q(:Arc, +Goals, -Values, +Options) is det.
-%  Values lists From-[To-Q, ...] on the graph of call(Arc, From, To, Cost). Options are steps(N),
+%  Values lists From-[To-Q, ...] on the graph of call(Arc, From, To, Cost). Options are after(N),
 %  discount(Factor) and reward(ForResting).
 look_ahead_q(Arc, Goals, Values, Options) :-
     findall([From, To, Cost], call(Arc, From, To, Cost), Arcs),

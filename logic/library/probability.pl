@@ -122,9 +122,9 @@ prob(Module:Goal, Evidence, P) :-
 %  Chain is the one that transition(From, To, P) and perhaps initial(State, P) state.
 markov_chain(Module:Chain) :- '$probability_model'(markov_chain, Module, [], Chain).
 
-%! chain_distribution(+Chain, +Start, +Steps, -Distribution) is det.
+%! chain_distribution(+Chain, +Steps, +Start, -Distribution) is det.
 %  Distribution is where Chain is so many Steps after Start, a state or a distribution.
-chain_distribution(Chain, Start, Steps, Distribution) :-
+chain_distribution(Chain, Steps, Start, Distribution) :-
     '$chain'(Chain, distribution, [Steps, Start], Distribution).
 
 %! stationary(+Chain, -Distribution) is det.
@@ -148,7 +148,7 @@ hitting_probabilities(Chain, Targets, Chances) :-
 %! pagerank(:Link, -Ranks) is det.
 %! pagerank(:Link, -Ranks, +Options) is det.
 %  Ranks lists Page-Rank, the highest first, for the links call(Link, From, To). Options are jump(P),
-%  pages(Others), tolerance(Error), and steps(N) for an iterate.
+%  pages(Others), tolerance(Error), and after(N) for an iterate.
 pagerank(Link, Ranks) :- pagerank(Link, Ranks, []).
 pagerank(Link, Ranks, Options) :-
     findall([From, To], call(Link, From, To), Links),
@@ -171,7 +171,7 @@ hmm_update(HMM, Observation, Belief, Next) :- '$hmm_update'(HMM, Belief, Observa
 %! hmm_predict(+HMM, +Observations, +Steps, -Belief) is det.
 %  Belief is the distribution so many Steps after the last observation.
 hmm_predict(HMM, Observations, Steps, Belief) :-
-    '$hmm'(HMM, predict, Observations, [steps(Steps)], Belief).
+    '$hmm'(HMM, predict, Observations, [after(Steps)], Belief).
 
 %! hmm_smooth(+HMM, +Observations, -Beliefs) is det.
 %  Beliefs has a distribution for each time, given all the observations.

@@ -5,15 +5,13 @@ from logic.mdp.lookahead import look_ahead_h, look_ahead_q
 from logic.mdp.model import MDP
 from logic.mdp.plots import plot_learning
 from logic.mdp.solution import Solution
-from logic.probability.errors import NotConverged, ProbabilityError, TooLarge
+from logic.probability.errors import ProbabilityError
 
 __all__ = [
     "MDP",
     "Learning",
-    "NotConverged",
     "ProbabilityError",
     "Solution",
-    "TooLarge",
     "look_ahead_h",
     "look_ahead_q",
     "plot_learning",

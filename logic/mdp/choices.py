@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from logic.errors import TooLarge
 from logic.mdp.backup_loops import Backups, best_pairs
 from logic.probability import matrices
 from logic.probability.checks import Floats, Integers, check_entries, check_sums
-from logic.probability.errors import ProbabilityError, TooLarge
+from logic.probability.errors import ProbabilityError
 
 NONE = -1
 

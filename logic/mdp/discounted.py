@@ -15,12 +15,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from logic.errors import NotConverged
+from logic.limits import check_time
 from logic.mdp.backup_loops import Backups
 from logic.mdp.choices import Choices
 from logic.probability import matrices
 from logic.probability.checks import Floats, Integers
-from logic.probability.errors import NotConverged
-from logic.probability.pace import check_time
 from logic.progress import Progress
 
 ROUNDOFF = float(np.finfo(float).eps) / 2

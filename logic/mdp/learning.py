@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
+from logic.limits import check_room, check_time, time_limit
 from logic.mdp.backup_loops import best_pairs
 from logic.mdp.choices import NONE, check_rewards
 from logic.mdp.learning_loops import Q_LEARNING, SARSA, TD0, Dice, Learner, Simulation, World
@@ -13,11 +14,10 @@ from logic.mdp.model import MDP
 from logic.mdp.policies import policy_weights
 from logic.mdp.solution import Layout, Solution
 from logic.mdp.tables import space_names
-from logic.probability.buffers import running_totals
-from logic.probability.checks import Floats, Seed, amount, check_room, floats, generator, whole
+from logic.probability.checks import Floats, Seed, amount, floats, generator, whole
+from logic.probability.cumulative import running_totals
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import to_name
-from logic.probability.pace import check_time, time_limit
 from logic.progress import Progress
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.probability.buffers import Doubles, Index, Indexes, Real, doubles, drawn, indexes, larger
+from logic.buffers import Doubles, Index, Indexes, Real, doubles, indexes, larger
+from logic.probability.cumulative import drawn
 
 if cython.compiled:
     from cython.cimports.libc.math import pow

@@ -24,7 +24,7 @@ def _arcs(arcs: Iterable[Any], *lengths: int) -> list[tuple[Any, ...]]:
 
 
 def _solved(
-    nodes: Names, gains: dict[tuple[int, int], Any], steps: int | None, discount: float
+    nodes: Names, gains: dict[tuple[int, int], Any], after: int | None, discount: float
 ) -> Solution:
     """An action is named by the node that it leads to. A node with none ends the run."""
     dead_ends = set(range(len(nodes))).difference(source for source, _ in gains)
@@ -37,17 +37,17 @@ def _solved(
     matrix = sparse.csr_array((np.ones(len(going)), (going, targets[going])), shape=shape)
     choices = Choices(owners, targets, rewards, matrix, (targets == NONE).astype(float))
     process = MDP.from_choices(choices, nodes, nodes, None, discount)
-    if steps is None:
+    if after is None:
         return process.solve(
             1e-10 * max(1, np.abs(rewards).max()) / max(1 - process.discount, 1e-3)
         )
-    return next(islice(process.iterates(), whole(steps, "steps"), None))
+    return next(islice(process.iterates(), whole(after, "after"), None))
 
 
 def look_ahead_h(
     arcs: Iterable[Any],
     goals: Any,
-    steps: int | None = None,
+    after: int | None = None,
     *,
     discount: float = 0.5,
     nodes: Iterable[Hashable] = (),
@@ -63,13 +63,13 @@ def look_ahead_h(
     moves = [(names.numbers[arc[0]], names.numbers[arc[1]]) for arc in arcs]
     moves += [(node, node) for node in range(len(names))]
     gains = {move: float(move[0] in at_goal) for move in moves}
-    return _solved(names, gains, steps, discount).named_values()
+    return _solved(names, gains, after, discount).named_values()
 
 
 def look_ahead_q(
     arcs: Iterable[Any],
     goals: Any,
-    steps: int | None = None,
+    after: int | None = None,
     *,
     reward: float = 1,
     discount: float = 0.5,
@@ -87,4 +87,4 @@ def look_ahead_q(
         move = names.numbers[source], names.numbers[target]
         gains[move] = np.maximum(0 - cost, gains.get(move, -np.inf))
     gains |= {(goal, goal): reward for goal in names.several(goals)}
-    return _solved(names, gains, steps, discount).named_q()
+    return _solved(names, gains, after, discount).named_q()

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from logic.errors import NotConverged
+from logic.limits import check_room, check_time, slices, time_limit
 from logic.mdp import discounted, tables, undiscounted
 from logic.mdp.choices import NONE, Choices, check_rewards
 from logic.mdp.policies import policy_weights
 from logic.mdp.rules import MAX_STATES, from_rules
 from logic.mdp.solution import Layout, Solution
-from logic.probability.checks import Floats, Integers, Names, amount, check_room, whole
-from logic.probability.errors import NotConverged, ProbabilityError
+from logic.probability.checks import Floats, Integers, Names, amount, whole
+from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts
-from logic.probability.pace import check_time, slices, time_limit
 from logic.progress import Progress
 from logic.syntax.terms import Term
 

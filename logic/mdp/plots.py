@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from logic.limits import check_room
 from logic.mdp.solution import Solution
-from logic.probability.checks import check_room
 from logic.probability.errors import ProbabilityError
 from logic.probability.plots import Figure, Target, finished, new_figure, plain
 from logic.syntax.terms import Term

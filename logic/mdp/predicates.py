@@ -2,14 +2,15 @@
 
 from typing import Any
 
+from logic.bridge import FILE, instance_of, served
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.mdp import MDP, Learning, Solution, look_ahead_h, look_ahead_q, q_learning, sarsa, td0
-from logic.probability.bridge import FILE, facts_in, instance_of, options_of, served
+from logic.probability.bridge import facts_in, options_of, seeded
 from logic.probability.facts import from_pairs, pairs, to_name, to_term
 
-PROCESS = instance_of(MDP, "mdp")
-SOLUTION = instance_of(Solution, "mdp_solution")
-LEARNING = instance_of(Learning, "mdp_learning")
+PROCESS = instance_of("mdp", MDP)
+SOLUTION = instance_of("mdp_solution", Solution)
+LEARNING = instance_of("mdp_learning", Learning)
 LEARNING_OPTIONS = "episodes", "discount", "rate", "epsilon", "max_steps", "seed"
 
 
@@ -42,9 +43,9 @@ def _policy(term: Any) -> Any:
 
 @builtin("$mdp_learn", MACHINE, TERM, ATOM, TERM, ITEMS, OUT)
 @served
-def learn(_: Any, world: Any, method: str, policy: Any, options: list[Any]) -> Learning:
+def learn(machine: Any, world: Any, method: str, policy: Any, options: list[Any]) -> Learning:
     """Solution is what the method learns in World."""
-    chosen = options_of(options, *LEARNING_OPTIONS)
+    chosen = seeded(machine, options_of(options, *LEARNING_OPTIONS))
     if method == "td0":
         return td0(world, _policy(policy), **chosen)
     return (sarsa if method == "sarsa" else q_learning)(world, **chosen)
@@ -102,7 +103,7 @@ def returns(learning: Learning) -> Any:
 @served
 def look_ahead(_: Any, kind: str, arcs: list[Any], goals: list[Any], options: list[Any]) -> Any:
     """Values are H or Q."""
-    chosen = options_of(options, "steps", "discount", "nodes" if kind == "h" else "reward")
+    chosen = options_of(options, "after", "discount", "nodes" if kind == "h" else "reward")
     find: Any = look_ahead_h if kind == "h" else look_ahead_q
     return pairs(find(to_name(arcs), list(to_name(goals)), **chosen))
 

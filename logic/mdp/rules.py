@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from logic.errors import TooLarge
 from logic.mdp.choices import NONE, Choices, Outcomes
 from logic.probability.checks import ROUNDING, Names
-from logic.probability.errors import ProbabilityError, TooLarge
+from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, shown, to_name, to_term
 from logic.progress import Progress
 from logic.syntax.terms import Term, Var, variable_counts

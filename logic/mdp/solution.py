@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from logic.limits import check_room
 from logic.mdp.choices import NONE
-from logic.probability.checks import Floats, Integers, Names, check_room
+from logic.probability.checks import Floats, Integers, Names
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import add_results, result_rows, source_text
 from logic.syntax.terms import Term

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from logic.errors import NotConverged
+from logic.limits import check_time
 from logic.mdp.backup_loops import prune
 from logic.mdp.choices import Choices
 from logic.mdp.discounted import ROUNDOFF, Tally
 from logic.probability import matrices
 from logic.probability.checks import Floats, Integers
-from logic.probability.errors import NotConverged
-from logic.probability.pace import check_time
 
 MARGIN = 1e-13
 """The least gain that counts as real, as a share of the largest value."""

@@ -8,18 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from logic.probability.chains import MarkovChain as MarkovChain
-    from logic.probability.checks import memory_limit as memory_limit
     from logic.probability.emissions import Gaussian as Gaussian
     from logic.probability.errors import ImpossibleEvidence as ImpossibleEvidence
-    from logic.probability.errors import NotConverged as NotConverged
     from logic.probability.errors import ProbabilityError as ProbabilityError
-    from logic.probability.errors import TooLarge as TooLarge
     from logic.probability.facts import add_results as add_results
     from logic.probability.hmm import HMM as HMM
     from logic.probability.hmm import Tracker as Tracker
     from logic.probability.joint import Joint as Joint
     from logic.probability.network import BayesNet as BayesNet
-    from logic.probability.pace import time_limit as time_limit
     from logic.probability.programs import ProbabilisticProgram as ProbabilisticProgram
     from logic.probability.ranking import pagerank as pagerank
     from logic.probability.warping import Warping as Warping
@@ -27,14 +23,12 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "chains": ["MarkovChain"],
-    "checks": ["memory_limit"],
     "emissions": ["Gaussian"],
-    "errors": ["ImpossibleEvidence", "NotConverged", "ProbabilityError", "TooLarge"],
+    "errors": ["ImpossibleEvidence", "ProbabilityError"],
     "facts": ["add_results"],
     "hmm": ["HMM", "Tracker"],
     "joint": ["Joint"],
     "network": ["BayesNet"],
-    "pace": ["time_limit"],
     "programs": ["ProbabilisticProgram"],
     "ranking": ["pagerank"],
     "warping": ["Warping", "dtw"],

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
+from logic.files import read_text
 from logic.probability.drafts import Draft
 from logic.probability.errors import ProbabilityError
 
@@ -60,12 +61,9 @@ def _syntax_error(path: Path, text: str, fault: UnexpectedInput) -> ProbabilityE
 
 
 def read_bif(path: Path) -> Draft:
+    text = read_text(path, ProbabilityError)
     try:
-        text = path.read_text(encoding="utf-8-sig")
         blocks: list[Any] = parser().parse(text).children
-    except UnicodeDecodeError as fault:
-        line = fault.object.count(b"\n", 0, fault.start) + 1
-        raise ProbabilityError(f"{path}:{line}: this is not UTF-8 text; save it as that") from None
     except UnexpectedInput as fault:
         raise _syntax_error(path, text, fault) from None
     draft = Draft(lambda token, cause: ProbabilityError(f"{path}:{token.line}: {cause}"))

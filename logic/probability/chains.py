@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from logic.diagram import Diagram
+from logic.limits import check_room, slices
 from logic.probability import matrices
-from logic.probability.buffers import running_totals
-from logic.probability.checks import Floats, Integers, Names, Seed, check_room, generator, whole
+from logic.probability.checks import Floats, Integers, Names, Seed, generator, whole
+from logic.probability.cumulative import running_totals
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, source_text, to_term
-from logic.probability.pace import slices
 from logic.probability.sampling_loops import walk
 from logic.probability.sequence_facts import read_chain
 from logic.syntax.terms import Term
@@ -71,9 +71,9 @@ class MarkovChain:
             return self._names.distribution(start, "the start")
         return self._names.spread({start: 1}, "the start")
 
-    def distribution(self, steps: int, start: Any = None) -> dict[Any, float]:
+    def distribution(self, after: int, start: Any = None) -> dict[Any, float]:
         """Where the chain is after so many steps."""
-        return self._names.label(advance(self.transition, self._start(start), steps))
+        return self._names.label(advance(self.transition, self._start(start), after))
 
     @cached_property
     def _closed(self) -> list[Integers]:
@@ -212,7 +212,7 @@ def _by_state_reduction(moves: Floats) -> Floats:
 
 def advance(matrix: Any, belief: Floats, steps: int) -> Floats:
     """A distribution so many steps later: step by step, or by squaring if that is less work."""
-    steps, size = whole(steps, "steps"), len(belief)
+    steps, size = whole(steps, "after"), len(belief)
     cost = 3000 + matrix.size
     if size <= SQUARED_STATES and steps * cost > steps.bit_length() * size**3 // 16:
         power = matrix.toarray() if sparse.issparse(matrix) else matrix

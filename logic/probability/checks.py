@@ -1,8 +1,6 @@
 """Checks at the door: names, counts, and arrays that must hold probabilities."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
@@ -10,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from logic.probability.errors import ProbabilityError, TooLarge
+from logic.probability.errors import ProbabilityError
 
 type Floats = NDArray[np.float64]
 type Integers = NDArray[np.int64]
@@ -18,8 +16,6 @@ type Seed = int | np.random.Generator | None
 
 ROUNDING = 1.001e-3
 """How far from 1 a row may sum, as three times 0.333 does. It is then scaled to sum to 1."""
-MEMORY = 1 << 31
-"""The bytes that the tables of one exact computation may take, by default."""
 SHOWN_NAMES = 10
 
 
@@ -186,28 +182,3 @@ def amount(value: Any, what: str, most: float = np.inf) -> float:
 def generator(seed: Seed) -> np.random.Generator:
     is_ready = seed is None or isinstance(seed, np.random.Generator)
     return np.random.default_rng(seed if is_ready else whole(seed, "seed"))
-
-
-_memory = ContextVar("memory", default=MEMORY)
-
-
-@contextmanager
-def memory_limit(size: int | None) -> Iterator[None]:
-    """Let the tables of each computation inside take so many bytes. None changes nothing."""
-    token = _memory.set(_memory.get() if size is None else whole(size, "the memory limit"))
-    try:
-        yield
-    finally:
-        _memory.reset(token)
-
-
-def room() -> int:
-    """The numbers that the tables of one computation may hold."""
-    return _memory.get() // 8
-
-
-def check_room(cells: int, job: str, cure: str = "") -> None:
-    """Refuse a job whose tables would not fit."""
-    if 8 * cells > (memory := _memory.get()):
-        needed = f"at least {min(8 * cells, 1 << 900) / 2**20:,.6g} MB"
-        raise TooLarge(f"{job} needs {needed}, and the limit is {memory / 2**20:,.6g} MB{cure}")

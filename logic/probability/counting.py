@@ -15,9 +15,8 @@ import numpy as np
 from pysdd.sdd import SddManager, SddNode, Vtree
 
 from logic.graphs import strong_components
-from logic.probability.checks import check_room, room
+from logic.limits import check_room, check_time, room
 from logic.probability.formula import Formula
-from logic.probability.pace import check_time
 from logic.progress import Progress
 
 ELEMENT_CELLS = 16

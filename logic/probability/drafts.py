@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from logic.probability.checks import ROUNDING, Names, check_room
+from logic.limits import check_room
+from logic.probability.checks import ROUNDING, Names
 from logic.probability.errors import CyclicNet, ProbabilityError
 from logic.probability.facts import Facts, from_pairs, shown, to_name
 from logic.syntax.terms import Term

@@ -5,7 +5,7 @@ from typing import Any
 import cython  # noqa: F401 - has the module compiled
 import numpy as np
 
-from logic.probability.buffers import Doubles, Index, Real, doubles
+from logic.buffers import Doubles, Index, Real, doubles
 
 
 def bell_logs(points: Any, centres: Any, whiteners: Any, peaks: Any) -> Any:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from logic.errors import InputError
+from logic.syntax.terms import Term
+
 SHOWN_OBSERVATIONS = 12
 
 
-class ProbabilityError(ValueError):
+class ProbabilityError(InputError):
     """The input does not describe a model, or the question does not fit the model."""
 
 
@@ -17,6 +20,12 @@ class ImpossibleEvidence(ProbabilityError):
         super().__init__(observations, message)
         self.observations = dict(observations)
         self.message = message
+
+    @property
+    def formal(self) -> Any:
+        from logic.probability.facts import pairs
+
+        return Term("impossible_evidence", pairs(self.observations, "="))
 
     def __str__(self) -> str:
         parts = [f"{name}={value}" for name, value in self.observations.items()]
@@ -34,15 +43,3 @@ class CyclicNet(ProbabilityError):
 
     def __str__(self) -> str:
         return f"the net has a cycle: {' -> '.join(map(str, self.cycle)):.500}"
-
-
-class TooLarge(ProbabilityError):
-    """The exact answer needs more memory than is allowed."""
-
-
-class NotConverged(ProbabilityError):
-    """An iteration did not settle. `last` is where it stood, if that is of any use."""
-
-    def __init__(self, message: str, last: Any = None) -> None:
-        super().__init__(message)
-        self.last = last

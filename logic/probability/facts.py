@@ -11,7 +11,6 @@ from logic.engine.errors import PrologError
 from logic.engine.program import Module, Program
 from logic.engine.query import Budget, solve_once
 from logic.probability.errors import ProbabilityError
-from logic.probability.pace import narrowed
 from logic.syntax.terms import Term, Var, variable_counts
 from logic.syntax.writer import write_term
 
@@ -89,7 +88,7 @@ class Facts:
     def of(cls, source: KnowledgeBase | Facts) -> Facts:
         if isinstance(source, Facts):
             return source
-        return cls(source.program, source.program.user, narrowed(source.budget(None, None)))
+        return cls(source.program, source.program.user, source.budget(None, None))
 
     def once(self, template: Any, goal: Any) -> Any:
         """The template's instance for the goal's first answer, or None."""

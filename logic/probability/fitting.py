@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from logic.probability.checks import Integers, Names, amount, check_room, normalized, plain_list
+from logic.limits import check_room
+from logic.probability.checks import Integers, Names, amount, normalized, plain_list
 from logic.probability.errors import ProbabilityError
 
 MISSING = -1

@@ -8,7 +8,8 @@ from logic.builtins.messages import describe
 from logic.engine.errors import PrologError, instantiation_error, type_error
 from logic.engine.foreign import ITEMS, OUT, TERM, builtin
 from logic.engine.program import Module
-from logic.probability.checks import ROUNDING, check_room
+from logic.limits import check_room
+from logic.probability.checks import ROUNDING
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, shown
 from logic.probability.formula import Formula, text_of

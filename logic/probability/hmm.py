@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from logic.errors import NotConverged
+from logic.limits import check_room, slices
 from logic.probability.checks import (
     Floats,
     Names,
     Seed,
     amount,
-    check_room,
     distributions,
     floats,
     generator,
@@ -21,9 +22,8 @@ from logic.probability.checks import (
     whole,
 )
 from logic.probability.emissions import Discrete, Gaussian
-from logic.probability.errors import ImpossibleEvidence, NotConverged, ProbabilityError
+from logic.probability.errors import ImpossibleEvidence, ProbabilityError
 from logic.probability.facts import Facts, source_text, to_term
-from logic.probability.pace import slices
 from logic.probability.sequence_loops import Trellis, narrow
 from logic.progress import Progress
 
@@ -162,13 +162,13 @@ class HMM:
         """The natural logarithm of the observations' probability, or of their density."""
         return self._forward(self._sensor.readings(observations), np.empty(len(self.states)))
 
-    def predict(self, observations: Any, steps: int = 1) -> Floats:
+    def predict(self, observations: Any, after: int = 1) -> Floats:
         """The belief so many steps after the last observation."""
         tracker = self.tracker()
         readings = self._sensor.readings(observations)
         self._forward(readings, tracker._wide)
         tracker.time = len(readings)
-        return tracker.predict(steps)
+        return tracker.predict(after)
 
     def tracker(self, belief: Any = None) -> Tracker:
         """A filter that takes one observation at a time. `belief` is that after an earlier one."""
@@ -341,9 +341,9 @@ class Tracker:
         self.log_likelihood += gain + scale
         return self.belief
 
-    def predict(self, steps: int = 1) -> Floats:
+    def predict(self, after: int = 1) -> Floats:
         """The belief so many steps after the last observation. The first is one step away."""
         from logic.probability.chains import advance
 
-        ahead = whole(steps, "steps") - (self.time == 0)
+        ahead = whole(after, "after") - (self.time == 0)
         return advance(self.model.transition, self.belief, max(0, ahead))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from logic.probability.checks import Floats, amount, check_entries, check_room, check_sums, floats
+from logic.limits import check_room
+from logic.probability.checks import Floats, amount, check_entries, check_sums, floats
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, from_pairs, pairs, shown, source_text
 from logic.probability.variables import Evidence, Variables

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from logic.probability.checks import Floats, check_room, logarithm, room
+from logic.limits import check_room, check_time, room
+from logic.probability.checks import Floats, logarithm
 from logic.probability.ordering import eliminations, moral_graph
-from logic.probability.pace import check_time
 from logic.probability.table_loops import (
     ADD,
     LOG_SUM,

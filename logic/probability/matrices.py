@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from logic.errors import NotConverged
+from logic.limits import check_time
 from logic.probability.checks import Floats, check_entries, check_sums, floats
-from logic.probability.errors import NotConverged, ProbabilityError
-from logic.probability.pace import check_time
+from logic.probability.errors import ProbabilityError
 
 DENSE_STATES = 300
 """Up to this size, dense algebra is the faster."""

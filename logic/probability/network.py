@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from logic.diagram import Diagram
+from logic.errors import TooLarge
+from logic.limits import check_room, slices
 from logic.probability import structure
-from logic.probability.checks import Floats, Names, Seed, check_room, distributions, floats, whole
-from logic.probability.errors import CyclicNet, ImpossibleEvidence, ProbabilityError, TooLarge
+from logic.probability.checks import Floats, Names, Seed, distributions, floats, whole
+from logic.probability.errors import CyclicNet, ImpossibleEvidence, ProbabilityError
 from logic.probability.facts import Facts, pairs, source_text, to_term
 from logic.probability.joint import MOST_AXES, Joint
 from logic.probability.junction import CURE, JunctionTree, Scope
-from logic.probability.pace import slices
 from logic.probability.sampling import SAMPLERS, Sampler
 from logic.probability.variables import TRUTH, Evidence, Variables
 from logic.syntax.terms import Term

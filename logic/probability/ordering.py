@@ -8,7 +8,7 @@ from typing import Any
 
 import cython
 
-from logic.probability.buffers import Index
+from logic.buffers import Index
 
 
 def moral_graph(scopes: Iterable[Sequence[int]]) -> dict[int, set[int]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from logic.diagram import IMAGE_SUFFIXES, printable
+from logic.diagram import IMAGE_SUFFIXES, check_target, printable
 from logic.extras import require
 from logic.probability.checks import Floats, floats
 from logic.probability.errors import ProbabilityError
@@ -31,9 +31,7 @@ def plain(name: Any) -> str:
 
 def finished(figure: Figure, path: Target) -> Figure:
     if path is not None:
-        if Path(path).suffix.lower() not in IMAGE_SUFFIXES:
-            known = ", ".join(IMAGE_SUFFIXES)
-            raise ProbabilityError(f"{path}: a plot's name must end in one of {known}")
+        check_target(Path(path), IMAGE_SUFFIXES)
         figure.savefig(path, dpi=120)
     return figure
 

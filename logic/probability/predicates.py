@@ -3,11 +3,11 @@
 from typing import Any
 
 from logic import probability
+from logic.bridge import FILE, served
 from logic.engine.errors import domain_error, type_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
-from logic.probability.bridge import FILE, facts_in, options_of, served
+from logic.probability.bridge import facts_in, options_of, seeded
 from logic.probability.checks import plain_list
-from logic.probability.errors import ProbabilityError
 from logic.probability.facts import from_pairs, pairs, to_name, to_term
 from logic.syntax.terms import Term, is_compound
 
@@ -100,10 +100,14 @@ def fit_bayes_net(_: Any, structure: Any, rows: list[Any], options: list[Any]) -
 
 @builtin("$posterior", MACHINE, VARIABLES, ITEMS, TERM, ITEMS, OUT)
 @served
-def posterior(_: Any, model: Any, variables: list[Any], evidence: Any, options: list[Any]) -> Any:
+def posterior(
+    machine: Any, model: Any, variables: list[Any], evidence: Any, options: list[Any]
+) -> Any:
     """Distribution is that of the variables, or each variable's if there are none."""
     known = ("method", "samples", "seed") if hasattr(model, "parents") else ()
     arguments, chosen = _evidence(evidence), options_of(options, *known)
+    if "method" in chosen:
+        chosen = seeded(machine, chosen)
     if not variables:
         return pairs(model.posteriors(arguments, **chosen))
     return pairs(model.posterior(_names(variables), arguments, **chosen))
@@ -153,14 +157,15 @@ def markov_blanket(_: Any, net: Any, variable: Any) -> Any:
 
 @builtin("$draw_sample", MACHINE, model_of("bayes_net", "markov_chain", "hmm"), TERM, ITEMS, OUT)
 @served
-def draw_sample(_: Any, model: Any, count: Any, options: list[Any]) -> Any:
+def draw_sample(machine: Any, model: Any, count: Any, options: list[Any]) -> Any:
     """Sample lists so many worlds, states, or states with their observations."""
+    is_chain = not hasattr(model, "parents") and not hasattr(model, "emission")
+    chosen = seeded(machine, options_of(options, "seed", *["start"] * is_chain))
     if hasattr(model, "parents"):
-        return [pairs(world, "=") for world in model.sample(count, **options_of(options, "seed"))]
-    if not hasattr(model, "emission"):
-        chosen = options_of(options, "seed", "start")
+        return [pairs(world, "=") for world in model.sample(count, **chosen)]
+    if is_chain:
         return to_term(model.sample(count, _start(to_term(chosen.pop("start", None))), **chosen))
-    runs = map(plain_list, model.sample(count, **options_of(options, "seed")))
+    runs = map(plain_list, model.sample(count, **chosen))
     return [Term("-", *to_term(step)) for step in zip(*runs, strict=True)]
 
 
@@ -186,8 +191,8 @@ class Programs(dict[str, tuple[int, Any]]):
 def chain(_: Any, model: Any, question: str, arguments: list[Any]) -> Any:
     """Pairs is the answer to a question about a chain."""
     match question, arguments:
-        case "distribution", [steps, start]:
-            return pairs(model.distribution(steps, _start(start)))
+        case "distribution", [after, start]:
+            return pairs(model.distribution(after, _start(start)))
         case "stationary", [] | [_]:
             return pairs(model.stationary(*map(_start, arguments)))
         case "hitting_times" | "hitting_probabilities", [list(targets)]:
@@ -199,14 +204,14 @@ def chain(_: Any, model: Any, question: str, arguments: list[Any]) -> Any:
 @served
 def pagerank(_: Any, links: list[Any], options: list[Any]) -> Any:
     """Ranks lists Page-Rank, the highest first."""
-    chosen = options_of(options, "jump", "pages", "steps", "tolerance")
+    chosen = options_of(options, "jump", "pages", "after", "tolerance")
     ranks = probability.pagerank(links, **chosen)
     return pairs(dict(sorted(ranks.items(), key=lambda item: -item[1])))
 
 
 @builtin("$hmm", MACHINE, HMM, ATOM, ITEMS, ITEMS, OUT)
 @served
-def hmm(_: Any, model: Any, question: str, seen: list[Any], options: list[Any]) -> Any:
+def hmm(machine: Any, model: Any, question: str, seen: list[Any], options: list[Any]) -> Any:
     """Answer is that to a question about some observations."""
     observations = _observations(seen)
     if question == "log_likelihood":
@@ -215,10 +220,13 @@ def hmm(_: Any, model: Any, question: str, seen: list[Any], options: list[Any]) 
         path, score = model.viterbi(observations)
         return Term("-", to_term(plain_list(path)), score)
     if question == "predict":
-        return pairs(model.named(model.predict(observations, **options_of(options, "steps"))))
+        return pairs(model.named(model.predict(observations, **options_of(options, "after"))))
     if question not in ("filter", "smooth", "particle_filter"):
         raise domain_error("hmm_question", question)
-    beliefs = getattr(model, question)(observations, **options_of(options, "particles", "seed"))
+    chosen = options_of(options, "particles", "seed")
+    if question == "particle_filter":
+        chosen = seeded(machine, chosen)
+    beliefs = getattr(model, question)(observations, **chosen)
     return list(map(pairs, model.named(beliefs).values()))
 
 
@@ -253,10 +261,7 @@ def dtw(_: Any, first: list[Any], second: list[Any], options: list[Any]) -> Any:
 @served
 def draw_model(_: Any, model: Any, path: Any) -> None:
     """Saves Model's diagram."""
-    try:
-        model.diagram().save(path)
-    except ValueError as fault:
-        raise ProbabilityError(str(fault)) from None
+    model.diagram().save(path)
 
 
 @host_builtin("$plot_beliefs", MACHINE, ITEMS, FILE)

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import Any, Self
 
 from logic.api.knowledge_base import KnowledgeBase
+from logic.files import read_text
+from logic.limits import time_limit, within
 from logic.probability.counting import Contradiction, NegativeCycle, probabilities
 from logic.probability.errors import ImpossibleEvidence, ProbabilityError
 from logic.probability.facts import Facts
 from logic.probability.formula import text_of
 from logic.probability.grounding import Grounder
-from logic.probability.pace import time_limit, within
 from logic.probability.statements import (
     Statement,
     from_module,
     from_text,
     key_of,
     problog_operators,
-    read_source,
 )
 from logic.progress import Progress
 from logic.syntax.errors import ReadError
@@ -55,7 +55,7 @@ class ProbabilisticProgram:
 
     @classmethod
     def read(cls, path: str | PathLike[str], kb: KnowledgeBase | None = None) -> Self:
-        return cls(read_source(Path(path)), kb, path=Path(path))
+        return cls(read_text(path, ProbabilityError), kb, path=Path(path))
 
     @classmethod
     def from_facts(cls, kb: KnowledgeBase | Facts) -> Self:

@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from logic.api.knowledge_base import KnowledgeBase
+from logic.limits import check_time
 from logic.probability import matrices
 from logic.probability.chains import MarkovChain
 from logic.probability.checks import Floats, Names, amount, check_entries, floats, plain_list, whole
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, to_name
-from logic.probability.pace import check_time
 from logic.progress import Progress
 
 POWER_STEPS = 2000
@@ -79,12 +79,12 @@ def pagerank(
     *,
     pages: Iterable[Hashable] = (),
     landing: Any = None,
-    steps: int | None = None,
+    after: int | None = None,
     tolerance: float = 1e-10,
     progress: bool = True,
 ) -> dict[Any, float]:
     """The share of time on each page of a surfer who jumps with probability `jump`, or for want of
-    a link. The errors sum to at most `tolerance`. `steps` asks for an iterate instead.
+    a link. The errors sum to at most `tolerance`. `after` asks for an iterate.
 
     `links` is (from, to) pairs, (from, to, weight) triples, a sparse matrix, or a knowledge base
     with `link/2`. `pages`, or `page/1`, names more pages. A jump lands by `landing`, or anywhere.
@@ -96,8 +96,8 @@ def pagerank(
     uniform = np.full(len(names), 1 / len(names))
     landing = uniform if landing is None else names.distribution(landing, "the landing")
     iterates = _iterates(moves, jump, landing)
-    if steps is not None:
-        return names.label(next(islice(iterates, whole(steps, "steps"), None)))
+    if after is not None:
+        return names.label(next(islice(iterates, whole(after, "after"), None)))
     before = next(iterates)
     with Progress("ranking", None, progress) as bar:
         for ranks in islice(iterates, POWER_STEPS if jump else 0):

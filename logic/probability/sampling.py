@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from logic.probability.checks import Floats, Integers, Seed, check_room, generator, logarithm
-from logic.probability.errors import NotConverged, ProbabilityError, TooLarge
-from logic.probability.pace import slices
+from logic.errors import NotConverged, TooLarge
+from logic.limits import check_room, slices
+from logic.probability.checks import Floats, Integers, Seed, generator, logarithm
+from logic.probability.errors import ProbabilityError
 from logic.probability.sampling_loops import Sweeper, draw_states
 from logic.probability.structure import Parents
 

@@ -8,7 +8,8 @@ from typing import Any
 import cython
 import numpy as np
 
-from logic.probability.buffers import Doubles, Index, Indexes, doubles, drawn, indexes
+from logic.buffers import Doubles, Index, Indexes, doubles, indexes
+from logic.probability.cumulative import drawn
 
 if cython.compiled:
     from cython.cimports.libc.math import exp

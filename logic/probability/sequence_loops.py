@@ -13,7 +13,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.probability.buffers import (
+from logic.buffers import (
     Doubles,
     Index,
     Indexes,

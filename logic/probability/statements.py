@@ -8,6 +8,7 @@ from logic.builtins.messages import syntax_diagnostic
 from logic.builtins.sources import candidate_paths, existing_file
 from logic.engine.clauses import clauses_of, decode
 from logic.engine.errors import PrologError
+from logic.files import read_text
 from logic.probability.errors import ProbabilityError
 from logic.probability.facts import Facts, shown
 from logic.syntax.errors import ReadError
@@ -69,14 +70,6 @@ def problog_operators(base: Operators = STANDARD) -> Operators:
     return operators
 
 
-def read_source(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as fault:
-        line = fault.object.count(b"\n", 0, fault.start) + 1
-        raise ProbabilityError(f"{path}:{line}: this is not UTF-8 text; save it as that") from None
-
-
 def from_text(
     text: str, path: Path | None, operators: Operators, included: set[Path] | None = None
 ) -> Iterator[Statement]:
@@ -111,7 +104,9 @@ def from_text(
                     raise ProbabilityError(f"{place}no such file: {file}") from None
                 if other.resolve() not in included:
                     included.add(other.resolve())
-                    yield from from_text(read_source(other), other, operators, included)
+                    yield from from_text(
+                        read_text(other, ProbabilityError), other, operators, included
+                    )
             case Term(":-", (Term("unknown", (setting,)),)):
                 yield Statement([], [], Term("set_prolog_flag", "unknown", setting), place)
             case Term(":-" | "?-", (goal,)):

@@ -9,7 +9,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from logic.probability.buffers import Doubles, Index, Indexes, Real, doubles, indexes, larger
+from logic.buffers import Doubles, Index, Indexes, Real, doubles, indexes, larger
 from logic.probability.sequence_loops import log_sum
 
 if cython.compiled:

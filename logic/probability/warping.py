@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from logic.limits import check_time
 from logic.probability.checks import Floats, floats, whole
 from logic.probability.errors import ProbabilityError
-from logic.probability.pace import check_time
 from logic.probability.warping_loops import unwarp, warp
 from logic.progress import Progress
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 
-from logic.probability.buffers import Doubles, Index, Real, doubles, smaller
+from logic.buffers import Doubles, Index, Real, doubles, smaller
 
 if cython.compiled:
     from cython.cimports.libc.math import INFINITY

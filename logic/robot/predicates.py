@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from logic.bridge import instance_of
 from logic.engine.errors import PrologError, error
 from logic.engine.foreign import ATOM, ITEMS, OUT, TERM, builtin, host_builtin
 from logic.robot.scene import Scene
 from logic.robot.simulation import RobotError, Simulation
 from logic.search import MapError
-from logic.search.arguments import SETTINGS, instance_of
+from logic.search.arguments import SETTINGS
 from logic.syntax.terms import String, Term
 
 SIMULATION = instance_of("simulation", Simulation)

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from logic.limits import check_time
+
 LONGEST_SHIFT = 3
 
 
@@ -18,6 +20,7 @@ def held_karp(costs: Any) -> Any:
     for size in range(2, home + 1):
         layer = sets[sizes == size]
         for last in range(home):
+            check_time()
             visited = layer[layer >> last & 1 == 1]
             best[visited, last] = (best[visited ^ 1 << last] + costs[:home, last]).min(axis=1)
     order, left = [home], len(sets) - 1
@@ -35,6 +38,7 @@ def local_search(costs: Any) -> Any:
     order = _nearest_neighbours(costs)
     unchanged = 0
     while unchanged < len(order):
+        check_time()
         saving, better = _best_move(costs, order)
         if saving > 1e-9 * finite:
             order, unchanged = better, 0

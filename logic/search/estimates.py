@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from math import inf, isclose
 from typing import Any, NamedTuple
 
+from logic.limits import check_room, check_time
 from logic.search.graphs import cost_matrix, distances, reachable
 from logic.search.problem import Heuristic, Problem, Successors
 from logic.search.space import checked_estimate
@@ -32,10 +33,12 @@ class Landmarks:
         table.forbid_negative_costs()
         matrix = cost_matrix(table)
         numbers = [] if landmarks is None else [table.number(state) for state in landmarks]
+        check_room(4 * (len(numbers) or count) * len(table.states), "the table of landmarks")
         if landmarks is None and len(table.states):
             parts = connected_components(matrix, directed=False)[1]
             seed = int(np.argmax(parts == np.bincount(parts).argmax()))
             for _ in range(count):
+                check_time()
                 gaps = dijkstra(matrix, directed=False, indices=numbers or [seed], min_only=True)
                 numbers.append(int(np.argmax(np.where(gaps < inf, gaps, -1))))
         numbers = list(dict.fromkeys(numbers))

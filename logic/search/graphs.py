@@ -5,13 +5,15 @@ from math import inf
 from reprlib import repr as brief
 from typing import Any
 
+from logic.errors import InputError
+from logic.limits import check_room, slices
 from logic.search.problem import Problem, Successors
 from logic.search.strategies import solve
 from logic.search.sweep import relax_all
 from logic.search.tables import ArcTable
 
 
-class NegativeCycle(ValueError):
+class NegativeCycle(InputError):
     """Going round `cycle`, whose last state is its first, lowers a path's cost without end."""
 
     def __init__(self, cycle: list[Any]) -> None:
@@ -69,16 +71,27 @@ def all_distances(table: ArcTable) -> dict[Any, dict[Any, Any]]:
 def distance_matrix(table: ArcTable) -> Any:
     """The least cost between every two states, by their numbers, as a numpy array."""
     import numpy as np
-    from scipy.sparse.csgraph import dijkstra
 
     matrix = cost_matrix(table)
     if not table.has_negative_cost:
-        return dijkstra(matrix)
+        return _from_each(matrix)
     # Johnson's method: shifting each state by its potential leaves no arc negative.
     potentials = np.array(list(bellman_ford(table, *table.states).values()), float)
     tails = np.repeat(np.arange(len(potentials)), np.diff(matrix.indptr))
     matrix.data = np.maximum(matrix.data + potentials[tails] - potentials[matrix.indices], 0)
-    return dijkstra(matrix) - potentials[:, None] + potentials
+    return _from_each(matrix) - potentials[:, None] + potentials
+
+
+def _from_each(matrix: Any) -> Any:
+    import numpy as np
+    from scipy.sparse.csgraph import dijkstra
+
+    size = matrix.shape[0]
+    check_room(size * size, "the table of distances")
+    costs = np.empty((size, size))
+    for start, stop in slices(size, 8 * (size + matrix.nnz)):
+        costs[start:stop] = dijkstra(matrix, indices=np.arange(start, stop))
+    return costs
 
 
 def spanning_tree(table: ArcTable) -> list[tuple[Any, Any, Any]]:

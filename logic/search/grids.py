@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 from operator import index
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from logic.errors import InputError
+from logic.files import read_text
 from logic.search.tables import ArcTable, GridDistance, TableProblem
 
 Cell = tuple[int, int]
@@ -17,7 +18,7 @@ STRAIGHT = ((0, -1), (1, 0), (0, 1), (-1, 0))
 DIAGONAL = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
-class MapError(ValueError):
+class MapError(InputError):
     """A map or a scenario is malformed."""
 
 
@@ -132,11 +133,7 @@ def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
 
 def _lines(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
     """Each line that is not blank, after its place."""
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise MapError(f"{path}: not UTF-8 text ({error})") from None
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(read_text(path, MapError).split("\n"), 1):
         if line.strip():
             yield f"{path}:{number}", line.strip()
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from logic.bridge import FAULTS, as_prolog_error, instance_of, worded
 from logic.engine.errors import (
     PrologError,
     permission_error,
@@ -15,12 +16,7 @@ from logic.engine.foreign import (
     with_context,
 )
 from logic.engine.machine import Machine
-from logic.extras import MissingExtra
-from logic.search.arguments import (
-    as_prolog_errors,
-    explained,
-    instance_of,
-)
+from logic.search.arguments import as_prolog_errors
 from logic.search.observers import Watcher
 from logic.syntax.terms import Term
 
@@ -29,8 +25,10 @@ from logic.syntax.terms import Term
 def checking_settings() -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError, MissingExtra) as fault:
-        raise explained(Term("domain_error", "search_setting", str(fault)), fault) from None
+    except FAULTS as fault:
+        raise as_prolog_error(fault) from None
+    except (ValueError, TypeError) as fault:
+        raise worded(Term("domain_error", "search_setting", str(fault)), fault) from None
 
 
 class Handle:
@@ -76,8 +74,8 @@ def close_search(handle: Handle) -> None:
         try:
             if handle.watcher is not None:
                 handle.watcher.finish()
-        except OSError as fault:
-            raise permission_error("open", "source_sink", str(fault.filename)) from None
+        except FAULTS as fault:
+            raise as_prolog_error(fault) from None
 
 
 def end_turn(outer: Machine) -> None:

@@ -1,4 +1,4 @@
-"""A binary heap of numbers, and the raw views of arrays that compiled searches read."""
+"""A binary heap of numbers."""
 
 from array import array
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from heapq import heappop, heappush
 from typing import Any, Final
 
 import cython
+
+from logic.buffers import doubles
 
 # An entry is four doubles, and entries are ordered by the first three.
 KEY: Final = 0
@@ -21,22 +23,6 @@ WIDTH: Final = 4
 def is_infinite(amount: cython.double) -> cython.bint:
     """Unlike `math.inf`, the literal is a constant in compiled code."""
     return amount == 1e999
-
-
-@cython.cfunc
-def doubles(values: Any) -> cython.p_double:
-    """The items of an `array("d")`. The view dies when the array is resized or freed."""
-    address: cython.Py_ssize_t = values.buffer_info()[0]
-    view: cython.p_double = cython.cast(cython.p_double, address) if cython.compiled else values
-    return view
-
-
-@cython.cfunc
-def integers(values: Any) -> cython.p_int:
-    """The items of an `array("i")`, on the same terms."""
-    address: cython.Py_ssize_t = values.buffer_info()[0]
-    view: cython.p_int = cython.cast(cython.p_int, address) if cython.compiled else values
-    return view
 
 
 @cython.cfunc

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from logic.diagram import Diagram, check_target, printable
+from logic.diagram import Diagram, check_diagram, printable
 from logic.search.frontiers import Node
 from logic.search.protocol import Event, Observer
 
@@ -141,7 +141,7 @@ class Watcher:
         self._tree = SearchTree()
         self._observers: list[Observer] = [] if trace is None else [Trace(trace)]
         if picture is not None:
-            check_target(picture)
+            check_diagram(picture)
             self._observers.append(self._tree)
 
     def __call__(self, event: Event) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from logic.bridge import instance_of
 from logic.builtins.streams import Streams
 from logic.builtins.variables import temporary_values
 from logic.engine.cells import PAIR
@@ -24,13 +25,7 @@ from logic.engine.images import Image
 from logic.engine.machine import Machine
 from logic.engine.services import ANSWERED, FINISHED
 from logic.search import game_predicates, local_predicates, table_predicates, uncertain_predicates  # noqa: F401
-from logic.search.arguments import (
-    SETTINGS,
-    STATE,
-    as_prolog_errors,
-    instance_of,
-    terms_of,
-)
+from logic.search.arguments import SETTINGS, STATE, as_prolog_errors, terms_of
 from logic.search.estimates import PatternDatabase, check_estimate
 from logic.search.handles import Handle, checking_settings
 from logic.search.observers import Watcher

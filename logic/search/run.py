@@ -10,6 +10,7 @@ from typing import Any, Final
 import cython
 
 from logic.engine.errors import BudgetExceeded, PrologError, error
+from logic.limits import STEPS_SPENT, TIME_SPENT, check_budget, deadline
 from logic.search.frontiers import DROPPED, SELECTED, WAITING, Adapter, Node, Ordering
 from logic.search.protocol import Event, Observer, Statistics, now
 from logic.syntax.terms import Term, Var
@@ -53,11 +54,11 @@ class Run:
         memory: int | None = DEFAULT_MEMORY,
         observer: Observer | None = None,
     ) -> None:
-        for name, budget in (("steps", steps), ("timeout", timeout), ("memory", memory)):
-            if budget is not None and not budget >= 0:
-                raise ValueError(f"{name} must be 0 or more, not {budget}")
+        check_budget(steps, timeout)
+        if memory is not None and not memory >= 0:
+            raise ValueError(f"memory must be 0 or more, not {memory}")
         self._steps = sys.maxsize if steps is None else int(min(steps, sys.maxsize))
-        self._timeout = inf if timeout is None else timeout
+        self._timeout = deadline(timeout) - now()
         self._memory = inf if memory is None else memory
         self.observer = observer
         self.frontier = None
@@ -95,14 +96,14 @@ class Run:
     @cython.cfunc
     def count_step(self) -> cython.void:
         if self.expanded >= self._steps:
-            raise BudgetExceeded(f"the budget of {self._steps} steps is spent")
+            raise BudgetExceeded(STEPS_SPENT)
         self.expanded += 1
 
     @cython.cfunc
     def check_time(self) -> cython.void:
         """Also lets Ctrl-C through, which compiled code would otherwise hold back."""
         if self._seconds + now() - self._resumed > self._timeout:
-            raise BudgetExceeded(f"the budget of {self._timeout:g} seconds is spent")
+            raise BudgetExceeded(TIME_SPENT)
 
     @cython.cfunc
     def check_memory(self, size: cython.double) -> cython.void:

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import cython
 
+from logic.errors import InputError
 from logic.search.frontiers import (
     ACYCLIC,
     CHEAPEST,
@@ -346,7 +347,7 @@ def checked_estimate(heuristic: Any, state: Any) -> Any:
     return estimate
 
 
-class NegativeCost(ValueError):
+class NegativeCost(InputError):
     """An arc costs less than nothing, under a method that relies on paths getting dearer."""
 
     def __init__(self, tail: Any, head: Any, cost: Any) -> None:

@@ -7,8 +7,10 @@ from typing import Any, Final
 
 import cython
 
+from logic.buffers import doubles, short_indexes
+from logic.limits import check_time
 from logic.search.frontiers import CHEAPEST, AStar, Node, new_node
-from logic.search.heap import Heap, doubles, integers, is_infinite
+from logic.search.heap import Heap, is_infinite
 from logic.search.run import Run
 from logic.search.space import ROUNDING, checked_estimate
 from logic.search.tables import ArcTable, TableEstimate
@@ -40,7 +42,7 @@ class Labels:
     def __init__(self, size: int) -> None:
         self._arrays = (array("d", [0.0]) * (2 * size), array("i", [0]) * (2 * size))
         self._amounts = doubles(self._arrays[0])
-        self._links = integers(self._arrays[1])
+        self._links = short_indexes(self._arrays[1])
         self._epoch = 0
 
 
@@ -204,8 +206,8 @@ def relax_all(table: ArcTable, sources: list[int]) -> tuple[Any, list[int]]:
     size: cython.Py_ssize_t = table._size
     arrays = array("d", [inf]) * size, array("i", [NO_PARENT]) * size, array("i", [0]) * size
     costs: cython.p_double = doubles(arrays[0])
-    parents: cython.p_int = integers(arrays[1])
-    queued: cython.p_int = integers(arrays[2])
+    parents: cython.p_int = short_indexes(arrays[1])
+    queued: cython.p_int = short_indexes(arrays[2])
     slack: cython.double = 0 if table._whole else ROUNDING
     improvements: cython.Py_ssize_t = 0
     state: cython.Py_ssize_t
@@ -229,6 +231,7 @@ def relax_all(table: ArcTable, sources: list[int]) -> tuple[Any, list[int]]:
                         changed.append(head)
         if improvements >= size or not changed:
             improvements = 0
+            check_time()
             if cycle := _parent_cycle(parents, size):
                 return arrays[0], cycle
     return arrays[0], []
@@ -237,7 +240,7 @@ def relax_all(table: ArcTable, sources: list[int]) -> tuple[Any, list[int]]:
 @cython.cfunc
 def _parent_cycle(parents: cython.p_int, size: cython.Py_ssize_t) -> list[int]:
     storage = array("i", [-1]) * size
-    walked_from: cython.p_int = integers(storage)
+    walked_from: cython.p_int = short_indexes(storage)
     origin: cython.Py_ssize_t
     for origin in range(size):
         state: cython.Py_ssize_t = origin

@@ -3,6 +3,7 @@
 from numbers import Real
 from typing import Any
 
+from logic.bridge import instance_of, served
 from logic.engine.convert import to_cell
 from logic.engine.errors import (
     resource_error,
@@ -19,12 +20,7 @@ from logic.engine.foreign import (
 )
 from logic.engine.machine import Machine
 from logic.search import graphs
-from logic.search.arguments import (
-    STATE,
-    as_prolog_errors,
-    instance_of,
-    terms_of,
-)
+from logic.search.arguments import STATE, as_prolog_errors, terms_of
 from logic.search.estimates import Landmarks
 from logic.search.states import State
 from logic.search.strategies import solve
@@ -62,15 +58,17 @@ def _arcs_of(_: Machine | None, table: Any) -> Any:
 ARCS = TERM.refined("arc_table", _arcs_of)
 
 
-@builtin("$landmarks", ARCS, INTEGER, OUT)
-def landmarks(table: ArcTable, count: int) -> Landmarks:
+@builtin("$landmarks", MACHINE, ARCS, INTEGER, OUT)
+@served
+def landmarks(_: Machine, table: ArcTable, count: int) -> Landmarks:
     """Guided is the table with so many landmarks."""
     with as_prolog_errors():
         return Landmarks(table, count=min(count, len(table.states)))
 
 
-@builtin("$shortest_path", TERM, STATE, STATE, OUT, OUT)
-def shortest_path(guide: Any, start: State, goal: State) -> Any:
+@builtin("$shortest_path", MACHINE, TERM, STATE, STATE, OUT, OUT)
+@served
+def shortest_path(_: Machine, guide: Any, start: State, goal: State) -> Any:
     """Path is a cheapest one through the table."""
     table = _arcs_of(None, guide)
     if start not in table or goal not in table:
@@ -85,14 +83,16 @@ def _pairs(distances: dict[State, Any]) -> list[Term]:
     return [Term("-", state.term(), distance) for state, distance in distances.items()]
 
 
-@builtin("$distances", ARCS, STATE, OUT)
-def distances(table: ArcTable, source: State) -> list[Term]:
+@builtin("$distances", MACHINE, ARCS, STATE, OUT)
+@served
+def distances(_: Machine, table: ArcTable, source: State) -> list[Term]:
     """Pairs has State-Distance for each state that Source reaches."""
     with as_prolog_errors():
         return _pairs(graphs.distances(table, source) if source in table else {source: 0})
 
 
 @builtin("$all_distances", MACHINE, ARCS, OUT)
+@served
 def all_distances(machine: Machine, table: ArcTable) -> list[Term]:
     """Rows has State-Pairs for each state."""
     _check_room(machine, table)
@@ -115,6 +115,7 @@ def spanning_tree(table: ArcTable) -> tuple[list[Term], Any]:
 
 
 @builtin("$tour", MACHINE, ARCS, STATE, ATOM, OUT, OUT)
+@served
 def round_trip(machine: Machine, table: ArcTable, start: State, visits: str) -> Any:
     """Tour goes from Start through every state and back."""
     if start not in table:

@@ -8,7 +8,8 @@ from typing import Any
 
 import cython
 
-from logic.search.heap import doubles, integers, is_infinite
+from logic.buffers import doubles, short_indexes
+from logic.search.heap import is_infinite
 from logic.search.problem import Heuristic, Problem
 from logic.search.space import NegativeCost, bad_cost
 
@@ -105,8 +106,8 @@ class ArcTable:
             array("i", heads.tobytes()),
             array("d", costs.tobytes()),
         )
-        self._first = integers(self._arrays[0])
-        self._heads = integers(self._arrays[1])
+        self._first = short_indexes(self._arrays[0])
+        self._heads = short_indexes(self._arrays[1])
         self._costs = doubles(self._arrays[2])
         self._reverse = None
         self._spare_labels = []

@@ -4,6 +4,8 @@ from math import inf
 from typing import Any, NamedTuple
 
 from logic.engine.errors import BudgetExceeded
+from logic.errors import TooLarge
+from logic.limits import check_room
 from logic.search.graphs import cost_matrix, distance_matrix
 from logic.search.tables import ArcTable
 
@@ -36,10 +38,11 @@ def tour(
     exact = size <= EXACT_BY_DEFAULT if exact is None else exact
     if size > (limit := MOST_EXACT if exact else MOST_STATES):
         kind = "an exact tour" if exact else "a tour"
-        raise ValueError(f"{kind} takes at most {limit} states, not {size}")
+        raise TooLarge(f"{kind} takes at most {limit} states, not {size}")
     first = 0 if start is None else table.number(start)
     if size <= 1:
         return Tour(list(table.states) * 2, 0, True)
+    check_room(size << size - 1 if exact else 3 * size * size, "the tour")
     if revisit:
         costs = distance_matrix(table)
     else:

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
+from logic.bridge import instance_of
 from logic.engine.cells import PAIR
 from logic.engine.convert import to_cell
 from logic.engine.errors import permission_error
 from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, builtin
 from logic.engine.images import Image
 from logic.engine.machine import Machine
-from logic.search.arguments import SETTINGS, STATE, instance_of, terms_of
+from logic.search.arguments import SETTINGS, STATE, terms_of
 from logic.search.beliefs import contingent_search, sensorless_search
 from logic.search.conditional import ConditionalPlan
 from logic.search.handles import checking_settings

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from logic import KnowledgeBase
 from logic.builtins.clause_text import take_clause
 from logic.builtins.streams import Stream, Streams
+from logic.columns import aligned
 
 COMMAND = re.compile(r"\s*:([a-z]\w*)\.?(.*)", re.DOTALL)
 MOST_ANSWERS = 1000  # of one query, where nobody is there to say stop
@@ -69,6 +70,5 @@ class Console:
         self.errors.write(f"{text}\n")
 
     def table(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        widths = [max(map(len, column)) for column in zip(names, *rows, strict=True)]
-        for row in (names, *rows):
-            self.write("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() + "\n")
+        for line in aligned([names, *rows]):
+            self.write(f"{line}\n")

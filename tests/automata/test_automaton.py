@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logic.automata import OTHER, Automaton, AutomatonError, TooLarge, constructions
+from logic import TooLarge
+from logic.automata import OTHER, Automaton, AutomatonError, constructions
 
 quick = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 

@@ -144,7 +144,7 @@ def test_a_diagram_is_saved(kb, tmp_path):
         ("minimize(automaton([[0, a]], 0, []), _)", Term("type_error", "transition", [0, "a"])),
         ("minimize(automaton([], 0, 1), _)", Term("type_error", "list", 1)),
         ("a1(A), accepts(A, 7)", Term("type_error", "list", 7)),
-        ("regex_automaton('(a{9999}){9999}', _)", Term("resource_error", "automaton_size")),
+        ("regex_automaton('(a{9999}){9999}', _)", Term("resource_error", "memory")),
     ],
 )
 def test_bad_arguments_raise_iso_errors(kb, goal, formal):

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logic.automata import Automaton, RegexError, TooLarge
+from logic import TooLarge
+from logic.automata import Automaton, RegexError
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -37,7 +37,7 @@ def loaded(text):
          "state_value(S, unfit, X)", 50),
         ("mdp(M), q_learning(M, S, [seed(1)]), best_action(S, fit, X)", "exercise"),
         ("mdp(M), sarsa(M, S, [episodes(7)]), episode_returns(S, R), length(R, X)", 7),
-        ("look_ahead_h(arc, [g], H, [steps(2)]), memberchk(a-X, H)", 0.25),
+        ("look_ahead_h(arc, [g], H, [after(2)]), memberchk(a-X, H)", 0.25),
         ("look_ahead_q(cost, [g], [a-[b-X|_]|_], [])", -2.5),
     ],
 )  # fmt: skip

@@ -4,7 +4,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from logic.mdp import MDP, ProbabilityError, plot_learning, q_learning
+from logic import InputError
+from logic.mdp import MDP, plot_learning, q_learning
 from logic.probability import HMM, dtw
 
 
@@ -33,5 +34,5 @@ def test_a_warping_shows_its_path(tmp_path):
     warping = dtw([1, 2, 3], [1, 1, 2, 2, 3])
     line = warping.plot().axes[0].lines[1]
     assert list(zip(line.get_ydata(), line.get_xdata(), strict=True)) == warping.path
-    with pytest.raises(ProbabilityError, match="must end in"):
+    with pytest.raises(InputError, match="must end in"):
         warping.plot(tmp_path / "path.doc")

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from quantecon.markov import DiscreteDP
 from scipy import sparse
 
-from logic import BudgetExceeded
-from logic.mdp import MDP, NotConverged, ProbabilityError
+from logic import BudgetExceeded, NotConverged
+from logic.mdp import MDP, ProbabilityError
 from logic.mdp.model import METHODS
 
 

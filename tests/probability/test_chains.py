@@ -28,7 +28,7 @@ def test_h1_weather():
 
 
 def test_h2_pagerank():
-    assert values(pagerank(LINKS, 0, steps=1)) == approx([0.05, 0.25, 0.1, 0.25, 0.35])
+    assert values(pagerank(LINKS, 0, after=1)) == approx([0.05, 0.25, 0.1, 0.25, 0.35])
     assert values(pagerank(LINKS, 0)) == approx(np.array([1, 2, 4, 8, 7]) / 22)
     kb = KnowledgeBase()
     kb.add_facts("link", LINKS + LINKS[:3])

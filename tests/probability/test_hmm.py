@@ -8,15 +8,8 @@ from hmmlearn.hmm import CategoricalHMM, GaussianHMM
 from numpy.testing import assert_allclose
 from pytest import approx  # noqa: PT013
 
-from logic import BudgetExceeded, KnowledgeBase
-from logic.probability import (
-    HMM,
-    Gaussian,
-    ImpossibleEvidence,
-    NotConverged,
-    ProbabilityError,
-    time_limit,
-)
+from logic import BudgetExceeded, KnowledgeBase, NotConverged, time_limit
+from logic.probability import HMM, Gaussian, ImpossibleEvidence, ProbabilityError
 
 SEEN = ["yes", "yes", "no", "yes", "yes"]
 
@@ -102,7 +95,7 @@ def generated(seed, kind):
 @pytest.mark.parametrize("kind", ["discrete", "diag", "full"])
 @pytest.mark.parametrize("seed", range(8))
 def test_generated_models_agree_with_hmmlearn(seed, kind, monkeypatch):
-    monkeypatch.setattr("logic.probability.pace.SLICE", 20_000)
+    monkeypatch.setattr("logic.limits.SLICE", 20_000)
     model, peer, sequences = generated(seed, kind)
     seen = sequences[0]
     likelihood, smoothed = peer.score_samples(seen)

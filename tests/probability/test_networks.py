@@ -9,16 +9,8 @@ import pytest
 from numpy.testing import assert_allclose
 from pytest import approx  # noqa: PT013
 
-from logic import KnowledgeBase
-from logic.probability import (
-    BayesNet,
-    ImpossibleEvidence,
-    Joint,
-    NotConverged,
-    ProbabilityError,
-    TooLarge,
-    memory_limit,
-)
+from logic import KnowledgeBase, NotConverged, TooLarge, memory_limit
+from logic.probability import BayesNet, ImpossibleEvidence, Joint, ProbabilityError
 from logic.probability.network import EXACT, METHODS
 
 T, F = "true", "false"

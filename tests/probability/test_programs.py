@@ -6,14 +6,8 @@ import pytest
 from problog.program import PrologString
 from pytest import approx  # noqa: PT013
 
-from logic import BudgetExceeded, KnowledgeBase
-from logic.probability import (
-    ImpossibleEvidence,
-    ProbabilisticProgram,
-    ProbabilityError,
-    TooLarge,
-    memory_limit,
-)
+from logic import BudgetExceeded, KnowledgeBase, TooLarge, memory_limit
+from logic.probability import ImpossibleEvidence, ProbabilisticProgram, ProbabilityError
 
 PROGRAMS = [
     "0.3::a. 0.3::a. 0.5::b :- a. c :- a, \\+ b. query(a). query(b). query(c).",

@@ -125,7 +125,10 @@ def test_results_read_back_as_facts(logic, arguments, goal):
         (["kb/burglary.pl", "--band", "1"], "--band does not apply to a Bayes net"),
         (["kb/smokers.pl", "--evidence", "smokes(bob)=false"], r"smokes(bob)=false has prob"),
         (["kb/umbrella.pl"], "needs either --observe"),
-        (["kb/umbrella.pl", "--observe", "yes", "--plot", "no/such.svg"], "no/such.svg: No such"),
+        (
+            ["kb/umbrella.pl", "--observe", "yes", "--plot", "no/such.svg"],
+            "cannot write a file named no/such.svg",
+        ),
     ],
 )
 def test_a_fault_is_an_error_and_prints_no_result(logic, arguments, message):

@@ -63,7 +63,7 @@ def test_the_shell_opens_in_the_world(logic):
         (f"{EMPTY} --kb p.pl", 2, "step 2: the rules pick an illegal action, fly"),
         (f"{EMPTY} --kb missing.pl", 2, "missing.pl"),
         (f"{EMPTY} --noise 0.1", 2, "has no option noise"),
-        (f"{EMPTY} --gif run.png", 2, "does not end in .gif"),
+        (f"{EMPTY} --gif run.png", 2, "must end in .gif"),
         (f"{EMPTY} --steps 300", 3, "step 1: the step budget is spent"),
         ("Logic-NoisyMaze-v0 --noise 2", 2, "from 0 to 1"),
         ("Logic-Slippery-v0 --map floor.txt", 2, "floor.txt, line 2"),

@@ -136,7 +136,7 @@ def test_states_are_the_same_just_when_they_are_variants(kb):
         ("search(bfs, [_, b, N]>>(N is nan), s, ==(g), _, _)", "number.*NaN"),
         ("search(bfs, missing, s, ==(g), _, _)", "missing/3"),
         ("S = f(S), search(bfs, arc, S, ==(g), _, _)", "max state size"),
-        ("distances(circular, s, _)", "negative.cycle"),
+        ("distances(circular, s, _)", "has a negative cost"),
         ("distances([a, b, far]>>true, a, _)", "number.*far"),
     ],
 )

@@ -198,7 +198,7 @@ def test_a_spent_budget_is_never_no(strategy, budget):
 
 def test_a_step_is_one_expansion(compared):
     assert solve(compared, "ucs", steps=5).expanded == 5
-    with pytest.raises(BudgetExceeded, match="4 steps"):
+    with pytest.raises(BudgetExceeded, match="step budget"):
         solve(compared, "ucs", steps=4)
 
 

@@ -1,4 +1,7 @@
-"""The contents of numpy arrays, as compiled loops see them. A pointer lasts as its array does."""
+"""The contents of numpy's and Python's arrays, as compiled loops see them.
+
+A pointer lasts until its array is resized or freed.
+"""
 
 from typing import Any
 
@@ -21,7 +24,7 @@ ShortIndexes = cython.p_int
 @cython.cfunc
 def _contents(array: Any, width: Index) -> Doubles:
     if not cython.compiled:
-        return array.reshape(-1).data  # type: ignore[no-any-return]
+        return array.reshape(-1).data if hasattr(array, "reshape") else array  # type: ignore[no-any-return]
     view: Py_buffer  # type: ignore[name-defined]  # noqa: F821 - a type of Cython's own
     PyObject_GetBuffer(array, cython.address(view), PyBUF_C_CONTIGUOUS)  # noqa: F821
     contents: Doubles = cython.cast(Doubles, view.buf)  # noqa: F821
@@ -63,30 +66,3 @@ def larger(first: Real, second: Real) -> Real:
 @cython.inline
 def smaller(first: Real, second: Real) -> Real:
     return first if first < second else second
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def drawn(totals: Doubles, low: Index, end: Index, uniform: Real) -> Index:
-    """The first place from `low` whose running total exceeds `uniform`, or else the last."""
-    high: Index = end - 1
-    while low < high:
-        middle: Index = (low + high) >> 1
-        if totals[middle] > uniform:
-            high = middle
-        else:
-            low = middle + 1
-    return low
-
-
-def running_totals(starts: Any, weights: Any) -> Any:
-    """The cumulative sums within each row of a sparse matrix."""
-    totals = weights.copy()
-    start: Indexes = indexes(starts)
-    total: Doubles = doubles(totals)
-    row: Index
-    entry: Index
-    for row in range(len(starts) - 1):
-        for entry in range(start[row] + 1, start[row + 1]):
-            total[entry] += total[entry - 1]
-    return totals

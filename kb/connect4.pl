@@ -80,7 +80,7 @@ play :- play(user, 1).
 
 play(First, Seconds) :-
     start(State),
-    play(move, score, [start(State), show(show), first(First), time_limit(Seconds)]).
+    play(move, score, [start(State), show(show), first(First), move_time(Seconds)]).
 
 show(board(Mine, Theirs, Count)) :-
     ( Count mod 2 =:= 0 -> Xs = Mine, Os = Theirs ; Xs = Theirs, Os = Mine ),

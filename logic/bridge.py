@@ -48,6 +48,8 @@ def as_prolog_error(fault: Exception) -> PrologError:
             return worded(fault.formal, fault)
         case MissingExtra():
             return worded(Term("existence_error", "package", fault.name), fault)
+        case OSError(filename=None):
+            return worded(Term("system_error", str(fault)), fault)
         case FileNotFoundError():
             formal = Term("existence_error", "source_sink", str(fault.filename))
         case OSError():

@@ -1,6 +1,7 @@
 """Starts the command."""
 
 import gc
+import os
 import sys
 
 
@@ -12,7 +13,13 @@ def start() -> int:
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
-    return main()
+    status = main()
+    if "logic.waiting" in sys.modules and sys.modules["threading"].active_count() > 1:
+        # A solver that was given up is still running, and Python would wait for it.
+        gc.collect()  # which closes the program's files
+        sys.stdout.flush()
+        os._exit(status)
+    return status
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from logic.csp.meaning import show
+from logic.errors import InputError
 from logic.syntax.terms import Term, Var, compound
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 FIRST_CODE = 1 << 59
 
 
-class ModelError(ValueError):
+class ModelError(InputError):
     """What was asked of a model makes no sense for it."""
 
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from logic.columns import aligned
 from logic.csp import counting
 from logic.csp.classic import Classic, Event, Statistics, Undecided
 from logic.csp.expressions import Constraint, Expression, Global, ModelError, Variable
 from logic.csp.meaning import Translator
 from logic.csp.network import Network
 from logic.engine.errors import BudgetExceeded
-from logic.engine.query import Budget
 from logic.fd import search
 from logic.fd.runs import Run
+from logic.limits import new_budget
 from logic.progress import Progress
 from logic.syntax.terms import Term
 
@@ -81,13 +82,6 @@ def _choice(name: str, value: Any, known: Any) -> None:
         raise ModelError(f"unknown {name} {value!r}; choose from {', '.join(known)}")
 
 
-def _budget(steps: int | None, timeout: float | None) -> Budget:
-    for name, limit in (("steps", steps), ("timeout", timeout)):
-        if limit is not None and not limit >= 0:
-            raise ValueError(f"{name} must not be negative, and is {limit!r}")
-    return Budget(steps, timeout)
-
-
 class Search:
     """An iterator over a model's solutions, as it stood when this was made, with `statistics`."""
 
@@ -113,7 +107,7 @@ class Search:
             raise ModelError(f"{asked} needs a classic method, such as method='forward_checking'")
         self._model, self._size = model, len(model.variables)
         self._order, self._values, self._shows_progress = order, values, progress
-        self._budget = _budget(steps, timeout)
+        self._budget = new_budget(steps, timeout)
         self._variables, self._constraints = list(model.variables), list(model.constraints)
         self._classic: Classic | None = None
         self._run: Run | None = None
@@ -293,11 +287,10 @@ class Comparison(dict[str, Statistics]):
 
     def __str__(self) -> str:
         columns = ("solutions", "assignments", "checks", "prunings", "failures")
-        lines = [f"{'method':18}" + "".join(f"{name:>13}" for name in columns) + "  outcome"]
+        rows = [["method", *columns, "outcome"]]
         for method, statistics in self.items():
             counts = [f"{getattr(statistics, name):,}" for name in columns]
             if method == "propagation":
                 counts[2:4] = "-", "-"
-            row = "".join(f"{count:>13}" for count in counts)
-            lines.append(f"{method:18}{row}  {self.outcomes[method]}")
-        return "\n".join(lines)
+            rows.append([method, *counts, self.outcomes[method]])
+        return "\n".join(aligned(rows, range(1, 1 + len(columns))))

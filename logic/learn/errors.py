@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from logic.engine.errors import PrologError, error
-from logic.syntax.terms import Term
+from logic.errors import InputError
 from logic.syntax.writer import write_term
 
 
-class DataError(ValueError):
+class DataError(InputError):
     """`formal` is the error as Prolog has it, such as `type_error(number, Culprit)`."""
 
     def __init__(self, message: str, formal: Any) -> None:
         super().__init__(message, formal)
-        self.formal = formal
+
+    @property
+    def formal(self) -> Any:
+        return self.args[1]
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -25,8 +27,3 @@ def shown(term: Any) -> str:
 def at_answer(number: int, answer: Any, reason: str, formal: Any) -> DataError:
     """Answers count from 1."""
     return DataError(f"answer {number}, {shown(answer)}: {reason}", formal)
-
-
-def as_prolog_error(fault: Exception) -> PrologError:
-    formal = fault.formal if isinstance(fault, DataError) else Term("model_error", str(fault))
-    return error(formal, Term("explanation", str(fault)))

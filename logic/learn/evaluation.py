@@ -1,6 +1,7 @@
 """How good a model is: metrics over categories that may be any terms, and cross-validation."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from logic.extras import require
 from logic.learn.data import Dataset, in_order
 from logic.learn.errors import at_answer, shown
-from logic.learn.model import Model, prepare
+from logic.learn.model import Model, fitting, prepare
 from logic.syntax.terms import Term, Var
 
 
@@ -24,14 +25,15 @@ def cross_validate(
     splitter = selection.KFold if job.classes is None else selection.StratifiedKFold
     if folds == len(data):
         splitter = selection.KFold
-    scores = selection.cross_val_score(
+    scores = partial(
+        selection.cross_val_score,
         *job[:3],
         cv=splitter(folds, shuffle=True, random_state=options.get("seed", 0)),
         scoring=scoring,
         params=job.keywords,
         error_score="raise",
     )
-    return list(scores.tolist())
+    return list(fitting(scores).tolist())
 
 
 def evaluate(model: Model, data: Dataset, positive: Any = None) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Fitting, and what a fitted model can do."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from logic.learn.kinds import estimator_for, takes_codes
 from logic.learn.trees import clause_text, tree_clauses
 from logic.syntax.terms import Term
 from logic.syntax.writer import write_term
+from logic.waiting import waited_for
 
 
 class Job(NamedTuple):
@@ -68,16 +70,29 @@ def fit(kind: Any, data: Dataset, **options: Any) -> Model:
     return fit_job(prepare(kind, data, options), data, False)
 
 
+def fitting[Result](work: Callable[[], Result], **settings: Any) -> Result:
+    """Wait for scikit-learn, whose settings are each thread's own, within the budget."""
+    from sklearn import config_context, get_config
+
+    settings = get_config() | settings
+
+    def configured() -> Result:
+        with config_context(**settings):
+            return work()
+
+    return waited_for(configured)
+
+
 def fit_job(job: Job, data: Dataset, is_spare: bool) -> Model:
     """If the data is `spare`, a linear model may centre it in place, which saves it a copy."""
-    from sklearn import config_context
-
     estimator = job.estimator
     in_place = is_spare and getattr(estimator, "copy_X", False)
     if in_place:
         estimator.copy_X = False
-    with config_context(assume_finite=last_step(estimator) is estimator):  # as `Rows` has checked
-        estimator.fit(job.matrix, job.targets, **job.keywords)
+    is_checked = last_step(estimator) is estimator  # by `Rows`
+    fitting(
+        partial(estimator.fit, job.matrix, job.targets, **job.keywords), assume_finite=is_checked
+    )
     if in_place:
         estimator.copy_X = True
     return Model(estimator, data.categories, job.classes, data.names)

@@ -1,4 +1,4 @@
-"""The builtins under `library(learn)`. A fit cannot be stopped half-way, so no sandbox has them."""
+"""The builtins under `library(learn)`. A fit's memory is not counted, so no sandbox has one."""
 
 import warnings
 from collections.abc import Callable
@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 import logic.learn.row_predicates  # noqa: F401 - registers its builtins
-from logic.bridge import instance_of
+from logic.bridge import instance_of, served
 from logic.builtins.streams import Streams
 from logic.engine.errors import instantiation_error, type_error
 from logic.engine.foreign import ATOM, INTEGER, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.engine.machine import Machine
-from logic.extras import MissingExtra
+from logic.errors import InputError
 from logic.learn import evaluation, series
 from logic.learn.data import Dataset
-from logic.learn.errors import as_prolog_error
 from logic.learn.model import Model, fit_job, last_step, prepare
 from logic.learn.rows import Rows
 from logic.syntax.terms import Term, Var, is_compound
@@ -25,16 +24,19 @@ MODEL, DATA = instance_of("model", Model), instance_of("dataset", Dataset)
 CONSTANTS = {"true": True, "false": False, "none": None}
 
 
-def served(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Have the libraries' errors and warnings come out as Prolog's. It takes the machine first."""
+def learning(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Serve a builtin, less the machine, with scikit-learn's errors and warnings as Prolog's."""
 
+    @served
     @wraps(function)
     def serve(machine: Machine, *arguments: Any) -> Any:
         try:
             with warnings.catch_warnings(record=True, action="default") as raised:
                 result = function(*arguments)
-        except (ValueError, TypeError, OverflowError, MissingExtra) as fault:
-            raise as_prolog_error(fault) from None
+        except InputError:
+            raise
+        except (ValueError, TypeError, OverflowError) as fault:
+            raise InputError(str(fault)) from None
         for text in dict.fromkeys(str(each.message).partition("\n")[0] for each in raised):
             machine.program.state(Streams).error.write(f"warning: {text}\n")
         return result
@@ -76,42 +78,42 @@ def new_rows(extras: int, model: Any) -> Rows:
 
 
 @builtin("$dataset", MACHINE, instance_of("rows", Rows), OUT)
-@served
+@learning
 def dataset(rows: Rows) -> Dataset:
     """Data has the Rows."""
     return Dataset.of(rows)
 
 
 @host_builtin("$fit", MACHINE, TERM, DATA, OPTIONS, OUT)
-@served
+@learning
 def fit_model(kind: Any, data: Dataset, options: dict[str, Any]) -> Model:
     """Model is of a Kind, and fitted to Data, which is used up."""
     return fit_job(prepare(kind, data, options), data, True)
 
 
 @host_builtin("$cross_validate", MACHINE, TERM, DATA, INTEGER, OPTIONS, OUT)
-@served
+@learning
 def cross_validate(kind: Any, data: Dataset, folds: int, options: dict[str, Any]) -> list[float]:
     """Scores has one for each fold."""
     return evaluation.cross_validate(kind, data, folds, **options)
 
 
 @builtin("$predict", MACHINE, MODEL, DATA, OUT)
-@served
+@learning
 def predict(model: Model, data: Dataset) -> list[Any]:
     """Targets has the prediction for each row of Data."""
     return model.predict_all(data)
 
 
 @builtin("$class_probabilities", MACHINE, MODEL, DATA, OUT)
-@served
+@learning
 def class_probabilities(model: Model, data: Dataset) -> list[Any]:
     """Distributions has a list of Class-Probability for each row of Data."""
     return [_pairs(chances.items()) for chances in model.probabilities_all(data)]
 
 
 @builtin("$model_property", MACHINE, MODEL, ATOM, OUT)
-@served
+@learning
 def model_property(model: Model, name: str) -> Any:
     """Value is one that fitting found."""
     if name == "arity":
@@ -129,21 +131,21 @@ def model_property(model: Model, name: str) -> Any:
 
 
 @builtin("$tree_clauses", MACHINE, MODEL, ATOM, OUT)
-@served
+@learning
 def tree_clauses(model: Model, name: str) -> list[Term]:
     """Clauses predict what the tree does."""
     return model.clauses(name)
 
 
 @host_builtin("$evaluate", MACHINE, MODEL, DATA, TERM, OUT)
-@served
+@learning
 def evaluate(model: Model, data: Dataset, positive: Any) -> list[Term]:
     """Metrics are those of Model on Data. Positive may be unbound."""
     return _listed(evaluation.evaluate(model, data, None if type(positive) is Var else positive))
 
 
 @host_builtin("$metrics", MACHINE, ATOM, ITEMS, ITEMS, TERM, OUT)
-@served
+@learning
 def metrics(task: str, actual: list[Any], predicted: list[Any], positive: Any) -> list[Term]:
     """Metrics are those of the Task's predictions. Positive may be unbound."""
     if task == "regression":
@@ -153,7 +155,7 @@ def metrics(task: str, actual: list[Any], predicted: list[Any], positive: Any) -
 
 
 @host_builtin("$roc_curve", MACHINE, ITEMS, ITEMS, TERM, OUT, OUT)
-@served
+@learning
 def roc_curve(actual: list[Any], scores: list[Any], positive: Any) -> tuple[Any, float]:
     """Points are the corners of the curve, and Area lies under it."""
     points, area = evaluation.roc(actual, scores, positive)
@@ -161,14 +163,14 @@ def roc_curve(actual: list[Any], scores: list[Any], positive: Any) -> tuple[Any,
 
 
 @builtin("$split_gain", MACHINE, DATA, ATOM, OUT)
-@served
+@learning
 def split_gain(data: Dataset, criterion: str) -> list[float]:
     """Gains has one for each feature."""
     return evaluation.split_gain(data, criterion)
 
 
 @host_builtin("$linear_predictor", MACHINE, ATOM, ITEMS, INTEGER, OUT)
-@served
+@learning
 def linear_predictor(method: str, values: list[Any], order: int) -> list[float]:
     """Coefficients predict a Series from its past."""
     found = (series.wiener if method == "wiener" else series.autoregression)(values, order)
@@ -176,14 +178,14 @@ def linear_predictor(method: str, values: list[Any], order: int) -> list[float]:
 
 
 @host_builtin("$wiener_weights", MACHINE, ITEMS, OUT)
-@served
+@learning
 def wiener_weights(autocorrelations: list[Any]) -> list[float]:
     """Weights solve the Wiener-Hopf equations."""
     return series.wiener_weights(autocorrelations)
 
 
 @host_builtin("$forecast", MACHINE, ITEMS, ITEMS, INTEGER, OUT)
-@served
+@learning
 def forecast(coefficients: list[Any], values: list[Any], count: int) -> list[float]:
     """Values are the next of a Series."""
     constant, *weights = map(float, coefficients)

@@ -4,12 +4,13 @@ from typing import Any
 
 import cython
 
+from logic.bridge import as_prolog_error
 from logic.engine.cells import LIST, OPAQUE, Cell, kind, tag
 from logic.engine.convert import to_term
 from logic.engine.errors import type_error
 from logic.engine.foreign import HELD, MACHINE, builtin, held
 from logic.engine.machine import Machine
-from logic.learn.errors import DataError, as_prolog_error
+from logic.learn.errors import DataError
 from logic.learn.rows import Rows
 
 

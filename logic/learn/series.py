@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from logic.limits import check_time
+
 FIRST_POINTS = 50  # for each coefficient, in the first linear program of a minimax fit
 
 
@@ -22,6 +24,7 @@ class Predictor(NamedTuple):
         values = _numbers(series, "the series", order).tolist()[::-1][:order]
         found = []
         for _ in range(_count("count", count, 0)):
+            check_time()
             found.append(self.constant + sumprod(values, self.weights))
             values = [found[-1], *values][:order]
         return found
@@ -100,6 +103,7 @@ def minimax_fit(features: Any, targets: Sequence[float]) -> tuple[list[float], f
     unit, batch = np.abs(rest).max() or 1, FIRST_POINTS * design.shape[1]
     chosen = np.arange(0, len(y), len(y) // batch + 1)
     while True:
+        check_time()
         rows, limits, ones = design[chosen], rest[chosen] / unit, np.ones((len(chosen), 1))
         result = linprog(
             np.append(np.zeros(design.shape[1]), 1),

@@ -1,5 +1,7 @@
 """Linear and integer programs, solved by HiGHS."""
 
+from collections.abc import Callable
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any
@@ -9,11 +11,15 @@ from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 from scipy.sparse import csr_array
 
 from logic.engine.errors import BudgetExceeded
+from logic.errors import NotConverged
+from logic.limits import TIME_SPENT
 from logic.optimize.linear_forms import LinearForms
-from logic.optimize.statement import NoConvergence, ProgramError, Solution, Statement
+from logic.optimize.statement import ProgramError, Solution, Statement
+from logic.waiting import waited_for
 
 # HiGHS takes a smaller coefficient for 0, refuses a larger one, and takes a larger bound for inf.
 SMALLEST, LARGEST, ENDLESS = 1e-9, 1e15, 1e20
+BRIEF_ENTRIES = 5000  # a linear program with fewer takes a moment
 OPTIMAL, LIMITED, INFEASIBLE, UNBOUNDED = range(4)
 
 
@@ -73,13 +79,20 @@ class Matrices:
             reason = "its numbers are too far apart for the solver; change the units"
             raise ProgramError("well_scaled_constraint", statement.rows[row], reason)
 
+    def _run(self, solver: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        """HiGHS keeps to a time limit, but does not look at Ctrl-C."""
+        work = partial(solver, *arguments, **keywords)
+        is_brief = solver is linprog and self.matrix.nnz < BRIEF_ENTRIES
+        return work() if is_brief else waited_for(work)
+
     def solve(self, costs: Any, deadline: float) -> tuple[Any, Any]:
         """scipy's result, and for a linear program the marginal cost of each limit."""
         options = _time_limit(deadline)
         matrix, limits, equations = self.matrix, self.limits, self.equations
         if self.is_integer.any():
             rows = LinearConstraint(matrix, np.where(equations, limits, -inf), limits)
-            result = milp(
+            result = self._run(
+                milp,
                 costs,
                 constraints=rows if len(limits) else None,
                 integrality=self.is_integer,
@@ -90,7 +103,7 @@ class Matrices:
         else:
             result, marginals = self._solve_continuous(costs, options)
         if result.status == LIMITED and deadline < inf:
-            raise BudgetExceeded("the time budget is spent")
+            raise BudgetExceeded(TIME_SPENT)
         return result, marginals
 
     def _solve_continuous(self, costs: Any, options: dict[str, float]) -> tuple[Any, Any]:
@@ -108,7 +121,7 @@ class Matrices:
         capped[single] = not as_bounds
         parts = matrix[capped], limits[capped], matrix[equations], limits[equations]
         bounds = np.column_stack([lower, upper]) if as_bounds else self.bounds
-        result = linprog(costs, *parts, bounds=bounds, options=options)
+        result = self._run(linprog, costs, *parts, bounds=bounds, options=options)
         marginals = np.zeros(len(limits))
         if result.status == OPTIMAL:
             pulls = (result.lower.marginals + result.upper.marginals)[columns]
@@ -132,7 +145,7 @@ class Matrices:
         )
         box = np.where(np.isfinite(self.bounds), 0, np.sign(self.bounds))
         options = _time_limit(deadline)
-        result = linprog(self.costs, *parts, bounds=box, options=options)
+        result = self._run(linprog, self.costs, *parts, bounds=box, options=options)
         return bool(result.status == OPTIMAL and result.fun < -1e-9)
 
 
@@ -177,4 +190,4 @@ def _without_optimum(problem: Matrices, result: Any, deadline: float) -> Solutio
         return Solution("infeasible")
     if feasibility.status == OPTIMAL and (result.status == UNBOUNDED or problem.has_ray(deadline)):
         return Solution("unbounded")
-    raise NoConvergence(result.message)
+    raise NotConverged(result.message)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from math import inf
-from time import monotonic
 from typing import Any
 
 from logic.builtins.registry import new_program
+from logic.limits import deadline
 from logic.optimize.statement import ProgramError, Solution, Statement
 from logic.syntax.errors import ReadError
 from logic.syntax.operators import STANDARD, Operators
@@ -72,12 +71,6 @@ def _substituted(term: Any, variables: dict[Var, Var]) -> Any:
     return built[0]
 
 
-def _deadline(timeout: float | None) -> float:
-    if timeout is not None and not timeout >= 0:
-        raise ValueError(f"timeout cannot be {timeout}")
-    return inf if timeout is None else monotonic() + timeout
-
-
 def linear_program(
     objective: Part, constraints: Constraints = (), *, timeout: float | None = None
 ) -> Solution:
@@ -86,7 +79,7 @@ def linear_program(
     from logic.optimize.linear import solve_linear
 
     texts = Texts()
-    return texts.named(solve_linear(texts.statement(objective, constraints), _deadline(timeout)))
+    return texts.named(solve_linear(texts.statement(objective, constraints), deadline(timeout)))
 
 
 def smooth_program(
@@ -104,4 +97,4 @@ def smooth_program(
     texts = Texts()
     statement = texts.statement(objective, constraints)
     first = {texts.read(unknown): value for unknown, value in (start or {}).items()}
-    return texts.named(solve_smooth(statement, first, seed, _deadline(timeout)))
+    return texts.named(solve_smooth(statement, first, seed, deadline(timeout)))

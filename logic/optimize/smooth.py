@@ -16,8 +16,10 @@ from scipy.linalg import qr
 from scipy.optimize import Bounds, lsq_linear, minimize
 
 from logic.engine.errors import BudgetExceeded
+from logic.errors import NotConverged
+from logic.limits import TIME_SPENT
 from logic.optimize.derivatives import Tape
-from logic.optimize.statement import NoConvergence, ProgramError, Solution, Statement, as_float
+from logic.optimize.statement import ProgramError, Solution, Statement, as_float
 from logic.syntax.terms import Term
 
 MOST_UNKNOWNS, MOST_ROWS = 1000, 5000  # the solver's matrices are dense
@@ -73,7 +75,7 @@ class Smooth:
 
     def values(self, point: Any) -> Any:
         if monotonic() > self.deadline:
-            raise BudgetExceeded("the time budget is spent")
+            raise BudgetExceeded(TIME_SPENT)
         listed = point.tolist()
         if listed != self._point:
             self._point, self._slopes = listed, None
@@ -235,7 +237,7 @@ def solve_smooth(
     if lowest == inf:
         return Solution("infeasible")
     if best is None:
-        raise NoConvergence("no optimum was found; there may be none, or a start may help")
+        raise NotConverged("no optimum was found; there may be none, or a start may help")
     duals = -statement.sense * problem.signs[1:] * best.multipliers
     values = (best.point + 0.0).tolist()[: len(statement.unknowns)]
     return statement.solution(statement.sense * best.cost + 0.0, values, duals.tolist())

@@ -8,6 +8,7 @@ from logic.engine.arithmetic import FUNCTION_NUMBERS
 from logic.engine.errors import PrologError
 from logic.engine.program import Program
 from logic.engine.query import solve_once
+from logic.errors import InputError
 from logic.syntax.terms import String, Term, Var, variable_counts
 from logic.syntax.writer import write_term
 
@@ -17,7 +18,7 @@ RELATIONS = {"=<": 1, "<=": 1, ">=": -1, "=": 0, "=:=": 0, "==": 0}
 CONSTANTS = ("pi", "inf")
 
 
-class ProgramError(ValueError):
+class ProgramError(InputError):
     """`culprit` is a term that cannot stand where it does. `expected` names what can."""
 
     def __init__(self, expected: str, culprit: Any, reason: str) -> None:
@@ -26,10 +27,6 @@ class ProgramError(ValueError):
 
     def __str__(self) -> str:
         return f"{write_term(self.culprit, quoted=True, max_depth=12)}: {self.reason}"
-
-
-class NoConvergence(ArithmeticError):
-    """The solver stopped short of an optimum, and of showing that there is none."""
 
 
 class Solution(NamedTuple):

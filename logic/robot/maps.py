@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
 
+from logic.files import read_text
 from logic.search import MapError, reachable
 
 Tile = tuple[int, int]
@@ -25,25 +25,21 @@ class TextMap:
             for row in filter(None, "".join(line.split()).split("/")):
                 self._add(row, number, symbols)
         if not self.rows:
-            raise MapError(f"{source}, line 1: the map has no rows")
+            raise MapError(f"{source}:1: the map has no rows")
         self.width, self.height = len(self.rows[0]), len(self.rows)
 
     @classmethod
     def read(cls, path: str | PathLike[str], symbols: str) -> TextMap:
-        try:
-            return cls(Path(path).read_text("utf-8-sig", "replace"), symbols, str(path))
-        except OSError as fault:
-            raise MapError(f"{path}: {fault.strerror}") from None
+        return cls(read_text(path, MapError), symbols, str(path))
 
     def _add(self, row: str, line: int, symbols: str) -> None:
-        place = f"{self.source}, line {line}"
+        place = f"{self.source}:{line}"
         if max(len(row), len(self.rows) + 1) > LONGEST_SIDE:
             raise MapError(f"{place}: a map has at most {LONGEST_SIDE} tiles a side")
         for column, symbol in enumerate(row, 1):
             if symbol not in symbols + symbols.lower():
                 known = ", ".join(f"{each} {MEANINGS[each]}" for each in symbols)
-                found = "text that is not UTF-8" if symbol == "\ufffd" else repr(symbol)
-                raise MapError(f"{place}: tile {column} is {found}; this world has {known}")
+                raise MapError(f"{place}: tile {column} is {symbol!r}; this world has {known}")
         if self.rows and len(row) != len(self.rows[0]):
             first = len(self.rows[0])
             raise MapError(f"{place}: this row has {len(row)} tiles, and the first has {first}")
@@ -51,7 +47,7 @@ class TextMap:
         self._lines.append(line)
 
     def fault(self, tile: Tile, cause: str) -> MapError:
-        return MapError(f"{self.source}, line {self._lines[tile[1] - 1]}: tile {tile[0]} {cause}")
+        return MapError(f"{self.source}:{self._lines[tile[1] - 1]}: tile {tile[0]} {cause}")
 
     def __getitem__(self, tile: Tile) -> str:
         x, y = tile
@@ -71,7 +67,7 @@ class TextMap:
         if tiles := self.tiles(symbols):
             return tiles
         names = " or ".join(f"{each} ({MEANINGS[each]})" for each in symbols)
-        raise MapError(f"{self.source}, line {self._lines[-1]}: the map ends with no {names}")
+        raise MapError(f"{self.source}:{self._lines[-1]}: the map ends with no {names}")
 
     def require_ways(self, tiles: list[Tile], ends: list[Tile], name: str) -> None:
         """Each of the tiles must have a way to one of the ends."""

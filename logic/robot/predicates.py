@@ -1,55 +1,37 @@
 """The builtins behind library(robot). A simulation is an opaque object to Prolog."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from logic.bridge import instance_of
-from logic.engine.errors import PrologError, error
-from logic.engine.foreign import ATOM, ITEMS, OUT, TERM, builtin, host_builtin
+from logic.bridge import instance_of, served
+from logic.engine.foreign import ATOM, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.robot.scene import Scene
-from logic.robot.simulation import RobotError, Simulation
-from logic.search import MapError
+from logic.robot.simulation import Simulation
 from logic.search.arguments import SETTINGS
 from logic.syntax.terms import String, Term
 
 SIMULATION = instance_of("simulation", Simulation)
 
 
-def _ball(fault: Exception) -> PrologError:
-    return error(Term("robot_error", String(fault)), Term("explanation", str(fault)))
-
-
-@contextmanager
-def _as_prolog_errors() -> Iterator[None]:
-    try:
-        yield
-    except (RobotError, MapError) as fault:
-        raise _ball(fault) from None
-
-
-@host_builtin("$simulation", TERM, SETTINGS, OUT)
-def simulation(world: Any, settings: dict[str, Any]) -> Simulation:
+@host_builtin("$simulation", MACHINE, TERM, SETTINGS, OUT)
+@served
+def simulation(_: Any, world: Any, settings: dict[str, Any]) -> Simulation:
     """Simulation is of the World, which is an environment or the name of one."""
-    with _as_prolog_errors():
-        return Simulation(world, **settings | {"full_map": settings.get("full_map") == "true"})
+    return Simulation(world, **settings | {"full_map": settings.get("full_map") == "true"})
 
 
-@builtin("$reset_simulation", SIMULATION, TERM, OUT, OUT)
-def reset(run: Simulation, seed: Any) -> tuple[int, list[Term]]:
+@builtin("$reset_simulation", MACHINE, SIMULATION, TERM, OUT, OUT)
+@served
+def reset(_: Any, run: Simulation, seed: Any) -> tuple[int, list[Term]]:
     """Starts the episode of Seed, or of any if that is not a number, in which the Facts hold."""
-    with _as_prolog_errors():
-        run.reset(seed if isinstance(seed, int) else None)
+    run.reset(seed if isinstance(seed, int) else None)
     return run.seed, run.perception.changes()[1]
 
 
-@builtin("$act", SIMULATION, ATOM, OUT, OUT)
-def act(run: Simulation, action: str) -> tuple[list[Term], list[Term]]:
+@builtin("$act", MACHINE, SIMULATION, ATOM, OUT, OUT)
+@served
+def act(_: Any, run: Simulation, action: str) -> tuple[list[Term], list[Term]]:
     """Takes an Action, after which the facts of Gone no longer hold and those of New do."""
-    try:
-        run.act(action)
-    except RobotError as fault:
-        raise _ball(fault) from None
+    run.act(action)
     return run.perception.changes()
 
 

@@ -12,16 +12,17 @@ import gymnasium
 from minigrid.minigrid_env import MiniGridEnv
 
 from logic.builtins.sources import BUNDLED
+from logic.errors import InputError
 from logic.robot.perception import Perception
 from logic.robot.worlds import Moves, TextWorld
 from logic.search import MapError
-from logic.syntax.terms import Term
+from logic.syntax.terms import String, Term
 
 DEFAULT_MIND = "robot.pl"
 FAMILIES = ("MiniGrid-", "Logic-", "BabyAI-")
 
 
-class RobotError(Exception):
+class RobotError(InputError):
     """A world cannot be opened, or a mind cannot go on.
 
     In the second case `step` counts from 1, and `facts` are those that held before it.
@@ -29,6 +30,10 @@ class RobotError(Exception):
 
     step: int | None = None
     facts: list[Term] | None = None
+
+    @property
+    def formal(self) -> Any:
+        return Term("robot_error", String(self))
 
 
 def world_names() -> list[str]:

@@ -2,7 +2,7 @@
 
 from logic.sat.clauses import CNF, cnf, tseitin
 from logic.sat.dimacs import parse_dimacs, read_dimacs
-from logic.sat.errors import DimacsError, DimacsWarning, FormulaError, TooLarge
+from logic.sat.errors import DimacsError, DimacsWarning, FormulaError
 from logic.sat.formulas import FALSE, TRUE, Formula, atoms, formula
 from logic.sat.questions import (
     count,
@@ -27,7 +27,6 @@ __all__ = [
     "FormulaError",
     "Refutation",
     "Step",
-    "TooLarge",
     "TruthTable",
     "atoms",
     "cnf",

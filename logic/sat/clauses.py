@@ -5,7 +5,8 @@ from itertools import chain
 from operator import index
 from typing import Any
 
-from logic.sat.errors import TooLarge
+from logic.errors import TooLarge
+from logic.limits import allowed, check_time
 from logic.sat.formulas import Formula, atom, formula, spelled
 
 MOST_VARIABLES = 20_000_000
@@ -142,8 +143,9 @@ def _distribute(disjuncts: list[Clauses]) -> Clauses:
     shared = frozenset().union(*(each[0] for each in disjuncts if len(each) == 1))
     clauses = [shared] if shared.isdisjoint(-literal for literal in shared) else []
     for conjunction in (each for each in disjuncts if len(each) != 1):
-        if len(clauses) * len(conjunction) > MOST_CLAUSES:
-            raise TooLarge(f"the equivalent CNF has over {MOST_CLAUSES:,} clauses; use tseitin()")
+        check_time()
+        if len(clauses) * len(conjunction) > (most := allowed(MOST_CLAUSES)):
+            raise TooLarge(f"the equivalent CNF has over {most:,} clauses; use tseitin()")
         opposed = [(clause, {-literal for literal in clause}) for clause in conjunction]
         joined = (a | b for a in clauses for b, against in opposed if a.isdisjoint(against))
         clauses = list(dict.fromkeys(joined))

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
 
 from logic.engine.query import Budget
+from logic.limits import allowed
 from logic.sat.clauses import CNF
 
 MOST_REMEMBERED = 5_000_000  # clauses, over all the parts in the cache
@@ -18,7 +19,7 @@ def count_models(clauses: CNF, budget: Budget) -> int:
     sets = (set(clause) for clause in clauses.clauses)
     useful = [tuple(sorted(each)) for each in sets if each.isdisjoint(-n for n in each)]
     cache: dict[Part, int] = {}
-    remembered = 0
+    remembered, most = 0, allowed(MOST_REMEMBERED)
     stack = [(Part(), _count_under(useful, clauses.size, []))]
     answer: int | None = None
     while True:
@@ -29,7 +30,7 @@ def count_models(clauses: CNF, budget: Budget) -> int:
             if not stack:
                 return answer
             remembered += len(part)
-            if remembered > MOST_REMEMBERED:
+            if remembered > most:
                 cache, remembered = {}, 0
             cache[part] = answer
             continue

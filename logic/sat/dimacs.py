@@ -30,7 +30,9 @@ def read_dimacs(path: str | os.PathLike[str]) -> CNF:
         with OPENERS.get(Path(path).suffix.lower(), open)(path, "rb") as file:
             data = file.read()
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as fault:
-        raise DimacsError(f"{path}: {getattr(fault, 'strerror', None) or fault}") from None
+        if getattr(fault, "filename", None) is not None:
+            raise
+        raise DimacsError(f"{path}: {fault}") from None
     return parse_dimacs(data, str(path))
 
 

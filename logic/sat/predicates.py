@@ -1,43 +1,32 @@
 """The builtins behind library(sat)."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
+from logic.bridge import FILE, served
 from logic.builtins.text import TEXT
-from logic.engine.errors import error, type_error
+from logic.engine.errors import type_error
 from logic.engine.foreign import ATOM, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.engine.machine import Machine
 from logic.sat.clauses import CNF, cnf, tseitin
 from logic.sat.dimacs import read_dimacs
-from logic.sat.errors import DimacsError, FormulaError, TooLarge
 from logic.sat.formulas import Formula, formula, from_term
 from logic.sat.questions import count_within, models_within
 from logic.sat.resolution import prove_within
 from logic.sat.truth_tables import truth_table
-from logic.syntax.terms import String, Term, Var, is_compound
+from logic.syntax.terms import String, Term, is_compound
 
 VALUES = {True: "true", False: "false"}
 
 
-@contextmanager
-def prolog_errors() -> Iterator[None]:
-    try:
-        yield
-    except (FormulaError, DimacsError) as fault:
-        raise error(Term("syntax_error", str(fault))) from None
-    except TooLarge as fault:
-        raise error(Term("resource_error", "memory"), Term("context", Var(), str(fault))) from None
-
-
-def as_formula(machine: Machine, term: Any) -> Formula:
+@served
+def as_formula(_: Machine, term: Any) -> Formula:
     if is_compound(term, "@", 2):
         raise type_error("acyclic_term", term)
-    with prolog_errors():
-        try:
-            return from_term(term)
-        except TypeError as fault:
-            raise type_error("formula", fault.args[-1]) from None
+    try:
+        return from_term(term)
+    except TypeError as fault:
+        raise type_error("formula", fault.args[-1]) from None
 
 
 FORMULA = TERM.refined("formula", as_formula)
@@ -64,39 +53,41 @@ def first_model(machine: Machine, whole: Formula) -> list[Term] | None:
 
 
 @builtin("$sat_count", MACHINE, FORMULA, OUT)
+@served
 def count(machine: Machine, whole: Formula) -> int:
     """The number of models."""
     return count_within(tseitin(whole), machine.budget)
 
 
-@builtin("$sat_clauses", ATOM, FORMULA, OUT)
-def normal_form(form: str, whole: Formula) -> list[Any]:
+@builtin("$sat_clauses", MACHINE, ATOM, FORMULA, OUT)
+@served
+def normal_form(_: Machine, form: str, whole: Formula) -> list[Any]:
     """The clauses of one normal form or the other."""
-    with prolog_errors():
-        clauses = tseitin(whole) if form == "tseitin" else cnf(whole)
+    clauses = tseitin(whole) if form == "tseitin" else cnf(whole)
     return [literals(clauses, clause) for clause in clauses.clauses]
 
 
-@builtin("$sat_table", FORMULA, OUT, OUT)
-def table(whole: Formula) -> tuple[list[Any], list[Term]]:
+@builtin("$sat_table", MACHINE, FORMULA, OUT, OUT)
+@served
+def table(_: Machine, whole: Formula) -> tuple[list[Any], list[Term]]:
     """The atoms, and a Values-Value for each row."""
-    with prolog_errors():
-        atoms, _, rows = truth_table(whole)
-    return atoms, [Term("-", [VALUES[v] for v in row[:-1]], VALUES[row[-1]]) for row in rows]
+    found = truth_table(whole)
+    rows = [Term("-", [VALUES[v] for v in row[:-1]], VALUES[row[-1]]) for row in found.rows]
+    return found.atoms, rows
 
 
-@builtin("$sat_table_text", FORMULA, OUT)
-def table_text(whole: Formula) -> String:
+@builtin("$sat_table_text", MACHINE, FORMULA, OUT)
+@served
+def table_text(_: Machine, whole: Formula) -> String:
     """The truth table, to print."""
-    with prolog_errors():
-        return String(truth_table(whole))
+    return String(truth_table(whole))
 
 
 @builtin("$sat_proof", MACHINE, FORMULA, FORMULA, OUT, OUT)
+@served
 def proof(machine: Machine, premises: Formula, conclusion: Formula) -> tuple[Any, String] | None:
     """The steps of a refutation, and its text."""
-    with prolog_errors():
-        found = prove_within(premises, conclusion, machine.budget)
+    found = prove_within(premises, conclusion, machine.budget)
     if found is None:
         return None
     steps = []
@@ -108,11 +99,11 @@ def proof(machine: Machine, premises: Formula, conclusion: Formula) -> tuple[Any
     return steps, String(found)
 
 
-@builtin("$sat_parse", TEXT, OUT)
-def parse(text: str) -> Any:
+@builtin("$sat_parse", MACHINE, TEXT, OUT)
+@served
+def parse(_: Machine, text: str) -> Any:
     """The term for a formula's text."""
-    with prolog_errors():
-        whole = formula(str(text))
+    whole = formula(str(text))
     terms: dict[int, Any] = {}
     for part in whole.parts():
         operands = [terms[id(operand)] for operand in part.operands]
@@ -126,11 +117,11 @@ def parse(text: str) -> Any:
     return terms[id(whole)]
 
 
-@host_builtin("$sat_dimacs", TEXT, OUT)
-def dimacs(path: str) -> list[Any]:
+@host_builtin("$sat_dimacs", MACHINE, FILE, OUT)
+@served
+def dimacs(_: Machine, path: Any) -> list[Any]:
     """The clauses of a file, over atoms x(N)."""
-    with prolog_errors():
-        clauses = read_dimacs(path)
+    clauses = read_dimacs(path)
     return [
         [Term("x", n) if n > 0 else Term("not", Term("x", -n)) for n in c] for c in clauses.clauses
     ]

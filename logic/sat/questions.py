@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from logic.engine.query import Budget
+from logic.limits import new_budget
 from logic.sat.clauses import CNF, tseitin
 from logic.sat.counting import count_models
 from logic.sat.formulas import formula
@@ -21,7 +22,7 @@ def models(
     source: Any, *, steps: int | None = None, timeout: float | None = None, progress: bool = True
 ) -> Iterator[dict[Any, bool]]:
     """Each model once, as it is found: the value of each atom."""
-    return models_within(tseitin(source), Budget(steps, timeout), progress)
+    return models_within(tseitin(source), new_budget(steps, timeout), progress)
 
 
 def models_within(
@@ -44,7 +45,7 @@ def count(
     source: Any, *, steps: int | None = None, timeout: float | None = None, progress: bool = True
 ) -> int:
     """The exact number of models, over the atoms that the formula has."""
-    return count_within(tseitin(source), Budget(steps, timeout), progress)
+    return count_within(tseitin(source), new_budget(steps, timeout), progress)
 
 
 def count_within(clauses: CNF, budget: Budget, progress: bool = False) -> int:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logic.engine.query import Budget
+from logic.errors import TooLarge
+from logic.limits import allowed, new_budget, within
 from logic.sat.clauses import CNF, cnf, tseitin
-from logic.sat.errors import TooLarge
 from logic.sat.formulas import formula, spelled
 from logic.sat.solver import Oracle
 
@@ -56,10 +57,15 @@ def prove(
     premises: Any, conclusion: Any, *, steps: int | None = None, timeout: float | None = None
 ) -> Refutation | None:
     """A refutation of the premises with the negated conclusion, or None if it does not follow."""
-    return prove_within(premises, conclusion, Budget(steps, timeout))
+    return prove_within(premises, conclusion, new_budget(steps, timeout))
 
 
 def prove_within(premises: Any, conclusion: Any, budget: Budget) -> Refutation | None:
+    with budget, within(budget):
+        return _proof(premises, conclusion, budget)
+
+
+def _proof(premises: Any, conclusion: Any, budget: Budget) -> Refutation | None:
     if isinstance(premises, CNF) and conclusion is False:
         clauses, given = premises, ["premise"] * len(premises)
     else:
@@ -72,7 +78,7 @@ def prove_within(premises: Any, conclusion: Any, budget: Budget) -> Refutation |
         except TooLarge:
             clauses = tseitin(assumed & denied)
             given = ["Tseitin clause"] * len(clauses)
-    with budget, Oracle(clauses.clauses, budget, with_proof=True) as oracle:
+    with Oracle(clauses.clauses, budget, with_proof=True) as oracle:
         if oracle.model() is not None:
             return None
         replay = _Replay(clauses.clauses, given)
@@ -91,6 +97,7 @@ class _Replay:
         self.places: dict[int, list[int]] = defaultdict(list)
         self.units: list[int] = []
         self.end: int | None = None
+        self.most_steps = allowed(MOST_STEPS)
         for clause, reason in zip(clauses, given, strict=True):
             self._keep(self._add(Step(tuple(sorted(set(clause), key=abs)), reason)))
 
@@ -98,8 +105,8 @@ class _Replay:
         if step.clause not in self.known:
             self.known[step.clause] = len(self.steps)
             self.steps.append(step)
-            if len(self.steps) > MOST_STEPS:
-                raise TooLarge(f"the proof has over {MOST_STEPS:,} steps")
+            if len(self.steps) > self.most_steps:
+                raise TooLarge(f"the proof has over {self.most_steps:,} steps")
         return self.known[step.clause]
 
     def _keep(self, index: int) -> None:

@@ -3,10 +3,13 @@
 from itertools import product
 from typing import Any, NamedTuple
 
-from logic.sat.errors import TooLarge
+from logic.columns import aligned
+from logic.errors import TooLarge
+from logic.limits import check_room
 from logic.sat.formulas import Formula, formula, spelled
 
 MOST_ATOMS = 20
+CELL_WORDS = 6  # in a row, in its text, and as a Prolog term
 
 
 class TruthTable(NamedTuple):
@@ -19,10 +22,7 @@ class TruthTable(NamedTuple):
     def __str__(self) -> str:
         titles = [*map(spelled, self.atoms), *map(str, self.formulas)]
         lines = [titles, *(["T" if value else "F" for value in row] for row in self.rows)]
-        return "\n".join(
-            "  ".join(map(str.ljust, line, map(len, titles), strict=False)).rstrip()
-            for line in lines
-        )
+        return "\n".join(aligned(lines))
 
 
 def truth_table(*sources: Any) -> TruthTable:
@@ -32,6 +32,7 @@ def truth_table(*sources: Any) -> TruthTable:
     if len(atoms) > MOST_ATOMS:
         raise TooLarge(f"a truth table has at most {MOST_ATOMS} atoms, not {len(atoms)}")
     size = 1 << len(atoms)
+    check_room(size * CELL_WORDS * (len(atoms) + len(formulas)), "the truth table")
     halves = [size >> i for i in range(1, len(atoms) + 1)]
     patterns = (int(("0" * half + "1" * half) * (size // half // 2), 2) for half in halves)
     columns = dict(zip(atoms, patterns, strict=True))

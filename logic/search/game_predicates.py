@@ -23,8 +23,8 @@ CLOSURES = ("move", "score", "order", "chance", "player")
 @builtin("$open_game", MACHINE, CELL, SETTINGS, OUT)
 def open_game(machine: Machine, state: int, settings: dict[str, Any]) -> Handle:
     """The one result is Next-(Value-Statistics) for the best move from State, if it has any."""
-    time_limit, depth = settings.get("time_limit"), settings.get("depth")
-    has_table = settings.get("table", "false" if time_limit is None else "true") == "true"
+    move_time, depth = settings.get("move_time"), settings.get("depth")
+    has_table = settings.get("table", "false" if move_time is None else "true") == "true"
     memory = min(TABLE_BYTES, machine.program.stack_limit // 4) * has_table
     rules = Closures(machine, {name: settings[name] for name in CLOSURES if name in settings})
     try:
@@ -34,7 +34,7 @@ def open_game(machine: Machine, state: int, settings: dict[str, Any]) -> Handle:
                 raise ValueError("a game needs a move and a score")
             strategy = settings.get("strategy", "alphabeta")
             depth = depth if isinstance(depth, int) else None
-            search = GameSearch(RulePositions(rules), depth, strategy, time_limit, memory)
+            search = GameSearch(RulePositions(rules), depth, strategy, move_time, memory)
     except BaseException:
         rules.release()
         raise

@@ -18,6 +18,7 @@ from typing import Any, Final
 import cython
 
 from logic.engine.words import Word
+from logic.errors import InputError
 
 NO_DEPTH: Final = 1 << 60
 LONGEST_GAME: Final = 100_000
@@ -25,7 +26,7 @@ ENTRY_BYTES: Final = 150
 STRATEGIES = ("alphabeta", "minimax", "expectimax")
 
 
-class GameError(ValueError):
+class GameError(InputError):
     """The rules of a game are at fault. The arguments are the message and the state."""
 
     def __str__(self) -> str:
@@ -128,7 +129,7 @@ class GameSearch:
     """`run` it until it is finished. `next` and `value` are then those of the deepest search that
     was completed, to `depth`. `value` is None if there is no move.
 
-    With a `time_limit` it deepens one move at a time. `memory` is the bytes that the table may
+    With a `move_time` it deepens one move at a time. `memory` is the bytes that the table may
     take, or 0 for no table.
     """
 
@@ -153,14 +154,14 @@ class GameSearch:
     _root_player: Any
 
     def __init__(
-        self, positions: Positions, depth: Any, strategy: Any, time_limit: Any, memory: Word
+        self, positions: Positions, depth: Any, strategy: Any, move_time: Any, memory: Word
     ) -> None:
         if strategy not in STRATEGIES:
             known = ", ".join(STRATEGIES)
             raise ValueError(f"unknown strategy {strategy!r}; the strategies are {known}")
         self._positions = positions
         self._most_depth = NO_DEPTH if depth is None else min(depth, NO_DEPTH)
-        self._deadline = inf if time_limit is None else monotonic() + time_limit
+        self._deadline = inf if move_time is None else monotonic() + move_time
         self._prunes, self._averages = strategy == "alphabeta", strategy == "expectimax"
         self._ours = {}
         self._theirs = {} if self._averages else self._ours

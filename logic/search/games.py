@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from logic.engine.errors import BudgetExceeded
+from logic.limits import STEPS_SPENT, TIME_SPENT, deadline
 from logic.progress import Progress
 from logic.search.game_positions import FunctionPositions
 from logic.search.game_tree import NO_DEPTH, GameSearch
@@ -71,7 +72,7 @@ def best_move(
     strategy: str = "alphabeta",
     *,
     table: bool | None = None,
-    time_limit: float | None = None,
+    move_time: float | None = None,
     steps: int | None = None,
     timeout: float | None = None,
     progress: bool = True,
@@ -79,23 +80,22 @@ def best_move(
     """Look `depth` moves ahead, or to the end of the game. None if there is no move.
 
     `strategy` is `alphabeta`, `minimax`, or `expectimax` for an opponent that moves at random.
-    With `time_limit` the search deepens until so many seconds are up, and has a transposition
+    With `move_time` the search deepens until so many seconds are up, and has a transposition
     `table` by default. Past `steps` nodes or `timeout` seconds it raises `BudgetExceeded`.
     """
     depth = None if depth == inf else depth
     check_count("depth", depth, 1)
     check_count("steps", steps, 0)
-    check_amount("time_limit", time_limit)
-    check_amount("timeout", timeout)
-    memory = TABLE_BYTES * bool(time_limit is not None if table is None else table)
-    search = GameSearch(FunctionPositions(game, state), depth, strategy, time_limit, memory)
-    until = inf if timeout is None else monotonic() + timeout
+    check_amount("move_time", move_time)
+    memory = TABLE_BYTES * bool(move_time is not None if table is None else table)
+    search = GameSearch(FunctionPositions(game, state), depth, strategy, move_time, memory)
+    until = deadline(timeout)
     most = NO_DEPTH if steps is None else steps
     with Progress("searching", None, progress) as bar:
         while not search.run(min(SLICE, most + 1 - search.nodes), until) or search.nodes > most:
             if search.nodes > most:
-                raise BudgetExceeded(f"the budget of {steps} steps is spent")
+                raise BudgetExceeded(STEPS_SPENT)
             if monotonic() >= until:
-                raise BudgetExceeded(f"the budget of {timeout:g} seconds is spent")
+                raise BudgetExceeded(TIME_SPENT)
             bar.advance(SLICE, f"depth {search.depth}" if search.depth else "")
     return decision_of(search)

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from logic.engine.errors import BudgetExceeded
+from logic.limits import STEPS_SPENT, TIME_SPENT, deadline
 from logic.progress import Progress
 from logic.search import local_strategies as walks
 from logic.search.protocol import check_amount, check_count
@@ -121,16 +122,15 @@ class LocalSearch:
         _check_options(name, self._strategy, self._options)
         for key, count in (("iterations", iterations), ("restarts", restarts), ("steps", steps)):
             check_count(key, count, 0)
-        check_amount("timeout", timeout)
         if self._strategy.lists_neighbours and landscape.neighbours is None:
             raise ValueError(f"{name} needs the neighbours listed")
         if landscape.random_state is None and (start is None or restarts):
             what = "a restart" if restarts else "a search without a start"
             raise ValueError(f"{what} needs random_state")
         self._landscape, self._start, self._restarts = landscape, start, restarts
-        self._keeps_history, self._steps, self._timeout = history, steps, timeout
-        self._until = inf if timeout is None else monotonic() + timeout
-        self._is_limited = steps is not None or timeout is not None
+        self._keeps_history, self._steps = history, steps
+        self._until = deadline(timeout)
+        self._is_limited = steps is not None or self._until < inf
         self._cost_of = landscape.cost
         iterations = self._strategy.iterations if iterations is None else iterations
         self._ground = walks.Ground(landscape, self._cost, random, iterations)
@@ -140,9 +140,9 @@ class LocalSearch:
     def _cost(self, state: Any) -> Any:
         if self._is_limited:
             if self.evaluations == self._steps:
-                raise BudgetExceeded(f"the budget of {self._steps} steps is spent")
+                raise BudgetExceeded(STEPS_SPENT)
             if monotonic() > self._until:
-                raise BudgetExceeded(f"the budget of {self._timeout:g} seconds is spent")
+                raise BudgetExceeded(TIME_SPENT)
         self.evaluations += 1
         cost = self._cost_of(state)
         if type(cost) is int or (isinstance(cost, (float, Real)) and cost == cost):

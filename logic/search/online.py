@@ -7,7 +7,8 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from logic.engine.errors import BudgetExceeded
-from logic.search.protocol import check_amount, check_count
+from logic.limits import STEPS_SPENT, TIME_SPENT, deadline
+from logic.search.protocol import check_count
 
 type Actions = Callable[[Any], Iterable[Hashable] | None]
 type Result = Callable[[Any, Any], Hashable]
@@ -78,16 +79,15 @@ class OnlineAgent:
         More than `steps` actions or `timeout` seconds raise `BudgetExceeded`.
         """
         check_count("steps", steps, 0)
-        check_amount("timeout", timeout)
-        until = inf if timeout is None else monotonic() + timeout
+        until = deadline(timeout)
         self.restart()
         states, cost = [start], 0
         actions: list[Any] = []
         while (action := self(states[-1])) is not None:
             if len(actions) == steps:
-                raise BudgetExceeded(f"the budget of {steps} steps is spent")
+                raise BudgetExceeded(STEPS_SPENT)
             if monotonic() > until:
-                raise BudgetExceeded(f"the budget of {timeout:g} seconds is spent")
+                raise BudgetExceeded(TIME_SPENT)
             actions.append(action)
             states.append(result(states[-1], action))
             cost += self.cost(states[-2], action, states[-1])

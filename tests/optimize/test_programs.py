@@ -7,8 +7,8 @@ from math import e, log, prod, sqrt
 import pytest
 from pytest import approx  # noqa: PT013
 
-from logic import KnowledgeBase, PrologError, Term
-from logic.optimize import NoConvergence, ProgramError, linear_program, smooth_program
+from logic import KnowledgeBase, NotConverged, PrologError, Term
+from logic.optimize import ProgramError, linear_program, smooth_program
 
 
 @pytest.fixture(scope="module")
@@ -155,7 +155,7 @@ def test_smooth_programs_with_known_optima(objective, constraints, value):
 
 @pytest.mark.parametrize("term", ["1/x", "exp(-x)", "1/x + (y - 3)^2 - 5"])
 def test_a_bound_that_is_never_reached_is_no_optimum(term):
-    with pytest.raises(NoConvergence):
+    with pytest.raises(NotConverged):
         smooth_program(f"min({term})", "x >= 1")
 
 

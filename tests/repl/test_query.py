@@ -78,3 +78,11 @@ def test_a_proof_rests_on_facts_from_a_table(logic):
         "why", "p.pl", "p(b)", "--facts", "e=e.csv", "--no-header", program="p(X) :- e(X, _)."
     )
     assert done.out == "p(b)  % p.pl:1\n└─ e(b, 2)  % asserted\n"
+
+
+def test_the_command_exits_without_a_fit_that_outlasts_its_budget():
+    rows = "between(1, 60000, A), B is A*A mod 977, C is (A*B + A//7) mod 13 mod 2"
+    warm = "use_module(library(learn)), fit(svm, [N]-N, between(0, 1, N), _)"
+    goal = f"{warm}, fit(svm, [A, B]-C, ({rows}), _)"
+    command = [sys.executable, "-m", "repl", "query", goal, "--timeout", "2"]
+    assert subprocess.run(command, capture_output=True, timeout=30).returncode == 3

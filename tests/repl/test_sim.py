@@ -66,7 +66,7 @@ def test_the_shell_opens_in_the_world(logic):
         (f"{EMPTY} --gif run.png", 2, "must end in .gif"),
         (f"{EMPTY} --steps 300", 3, "step 1: the step budget is spent"),
         ("Logic-NoisyMaze-v0 --noise 2", 2, "from 0 to 1"),
-        ("Logic-Slippery-v0 --map floor.txt", 2, "floor.txt, line 2"),
+        ("Logic-Slippery-v0 --map floor.txt", 2, "floor.txt:2"),
     ],
 )
 def test_bad_input_names_its_cause(logic, arguments, status, cause):

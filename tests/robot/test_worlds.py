@@ -109,15 +109,15 @@ def test_lava_is_no_short_cut_on_a_large_floor():
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("Slippery", "S..\n..\n..G", "line 2: this row has 2 tiles, and the first has 3"),
-        ("Slippery", "\nS..\n.x.\n..G", "line 3: tile 2 is 'x'"),
-        ("Slippery", "S..\n...", "line 2: the map ends with no G"),
-        ("Slippery", "..G\nLLL\nS..", "line 3: tile 1 has no way to a goal"),
-        ("Slippery", " \n", "line 1: the map has no rows"),
-        ("NoisyMaze", "S.L\n..G", "line 1: tile 3 is 'L'"),
-        ("NoisyMaze", "G" * 251, "line 1: a map has at most 250 tiles a side"),
-        ("Cleaning", "S.\n.S", "line 2: tile 2 is a second dock"),
-        ("Cleaning", "S#.", "line 1: tile 3 has no way to the dock"),
+        ("Slippery", "S..\n..\n..G", "map:2: this row has 2 tiles, and the first has 3"),
+        ("Slippery", "\nS..\n.x.\n..G", "map:3: tile 2 is 'x'"),
+        ("Slippery", "S..\n...", "map:2: the map ends with no G"),
+        ("Slippery", "..G\nLLL\nS..", "map:3: tile 1 has no way to a goal"),
+        ("Slippery", " \n", "map:1: the map has no rows"),
+        ("NoisyMaze", "S.L\n..G", "map:1: tile 3 is 'L'"),
+        ("NoisyMaze", "G" * 251, "map:1: a map has at most 250 tiles a side"),
+        ("Cleaning", "S.\n.S", "map:2: tile 2 is a second dock"),
+        ("Cleaning", "S#.", "map:1: tile 3 has no way to the dock"),
     ],
 )
 def test_a_malformed_map_names_its_line(name, text, cause):

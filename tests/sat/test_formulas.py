@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from logic import BudgetExceeded, KnowledgeBase, PrologError, Term, sat
+from logic import BudgetExceeded, KnowledgeBase, PrologError, Term, TooLarge, sat
 from logic.engine.query import Budget
 from logic.sat.counting import count_models
 
@@ -142,9 +142,9 @@ def test_counts_are_exact_far_past_what_could_be_listed():
 
 def test_limits_of_size_are_refused():
     wide = " | ".join(f"a{i} & b{i}" for i in range(40))
-    with pytest.raises(sat.TooLarge, match="tseitin"):
+    with pytest.raises(TooLarge, match="tseitin"):
         sat.cnf(wide)
-    with pytest.raises(sat.TooLarge, match="20 atoms"):
+    with pytest.raises(TooLarge, match="20 atoms"):
         sat.truth_table(wide)
     assert sat.count(wide) == 4**40 - 3**40
 

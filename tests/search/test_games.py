@@ -118,7 +118,7 @@ def test_no_option_changes_the_value_of_a_random_game(seed):
             chance=chance if dice else None,
             player=sides and sides.__getitem__,
         )
-        found = best_move(game, 0, depth, strategy, table=table, time_limit=limit)
+        found = best_move(game, 0, depth, strategy, table=table, move_time=limit)
         assert found.value == pytest.approx(value(0, depth, True, strategy == "expectimax"))
 
 
@@ -127,14 +127,14 @@ def test_options_agree_over_rules_while_the_heap_is_collected():
     kb.program.collect_always = True
     values = {
         kb.once(f"start(S), best_move(move, score, S, 3, _, V, [{options}])")["V"]
-        for options in ("", "strategy(minimax)", "order(score), table(true)", "time_limit(60)")
+        for options in ("", "strategy(minimax)", "order(score), table(true)", "move_time(60)")
     }
     assert len(values) == 1
 
 
 def test_a_time_limit_gives_a_move_and_a_budget_gives_none():
     endless = Game(lambda n: (2 * n, 2 * n + 1), lambda n: n % 7)
-    decision = best_move(endless, 1, time_limit=0.02)
+    decision = best_move(endless, 1, move_time=0.02)
     assert decision.depth > 1
     assert decision.value == best_move(endless, 1, decision.depth).value
     with pytest.raises(BudgetExceeded):

@@ -17,14 +17,14 @@ best_move(Move, Score, State, Depth, Next, Value) :-
     best_move(Move, Score, State, Depth, Next, Value, []).
 
 %! best_move(:Move, :Score, +State, +Depth, -Next, -Value, :Options) is semidet.
-%  The options are strategy(+Name), order(:Rank), table(+Boolean), time_limit(+Seconds),
+%  The options are strategy(+Name), order(:Rank), table(+Boolean), move_time(+Seconds),
 %  chance(:Outcome), player(:Player) and statistics(-List).
 best_move(Move, Score, State, Depth, Next, Value, Options) :-
     must_be(nonvar, State),
     ( ( Depth == inf ; Depth == infinite ) -> true ; must_be(positive_integer, Depth) ),
     option_pairs(Options,
                  [ strategy-oneof([alphabeta, minimax, expectimax]), order-closure,
-                   (table)-boolean, time_limit-between(0.0, inf), chance-closure, player-closure,
+                   (table)-boolean, move_time-between(0.0, inf), chance-closure, player-closure,
                    statistics-output
                  ], Settings),
     once(result('$open_game'(State, [move-Move, score-Score, depth-Depth|Settings]), Found)),

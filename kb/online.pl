@@ -4,6 +4,7 @@
 
 :- use_module(library(robot)).
 :- use_module(library(search)).
+:- multifile agent/1.
 
 action(left) :- unseen_neighbour, !.
 action(Action) :- choice(Way, Reason), intend(go(Way, Reason), [Way]), towards(Way, Action).

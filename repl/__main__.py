@@ -16,9 +16,11 @@ def start() -> int:
     status = main()
     if "logic.waiting" in sys.modules and sys.modules["threading"].active_count() > 1:
         # A solver that was given up is still running, and Python would wait for it.
-        gc.collect()  # which closes the program's files
-        sys.stdout.flush()
-        os._exit(status)
+        try:
+            sys.stdout.flush()
+            gc.collect()  # which closes the program's files
+        finally:
+            os._exit(status)
     return status
 
 

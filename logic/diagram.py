@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from logic.display import printable
 from logic.errors import InputError
 from logic.extras import MissingExtra, require
 
@@ -13,11 +14,6 @@ FONT = {"fontname": "Helvetica", "fontsize": 11}
 
 # Graphviz reads backslash escapes and HTML entities inside a quoted string.
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
-
-
-def printable(text: str) -> str:
-    """The text with its control characters spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def quoted(value: object) -> str:

@@ -9,8 +9,8 @@ from time import perf_counter
 
 from logic import BudgetExceeded, KnowledgeBase, PrologError
 from logic.api.strategies import STRATEGY_NAMES
-from logic.columns import aligned
-from logic.search.observers import amount, one_line
+from logic.display import aligned, clipped
+from logic.search.observers import amount
 from repl.answers import as_text
 from repl.options import add_stack_limit, budget, count, seconds
 from repl.status import ANSWERED, ERROR, NO_ANSWER, SPENT
@@ -77,5 +77,5 @@ def attempt(options: Namespace, strategy: str) -> tuple[int, tuple[str, ...]]:
         f"{work.largest_frontier:,}" if work else "-",
         amount(first.cost) if first and first.cost is not None else "-",
         f"{1000 * elapsed:,.1f} ms",
-        one_line(as_text(kb, first)) if first else "",
+        clipped(as_text(kb, first)) if first else "",
     )

@@ -8,8 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from logic import Term
-from logic.columns import aligned
-from logic.diagram import printable
+from logic.display import aligned, printable
 from logic.probability.facts import result_rows, shown, source_text, to_term
 
 Results = dict[str, Any]

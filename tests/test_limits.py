@@ -210,3 +210,15 @@ def test_a_missing_file_is_an_os_error_and_a_bad_one_an_input_error(read, tmp_pa
 def test_a_missing_file_is_an_existence_error_in_prolog(kb, name, tmp_path):
     with pytest.raises(ExistenceError, match="missing"):
         kb.holds("call(Name, File, _)", Name=name, File=str(tmp_path / "missing"))
+
+
+def test_a_time_limit_inside_a_python_predicate_holds_for_its_queries():
+    kb = KnowledgeBase()
+
+    @kb.predicate
+    def gives_up() -> bool:
+        with pytest.raises(BudgetExceeded), time_limit(0.01):
+            kb.holds("repeat, fail")
+        return True
+
+    assert kb.holds("gives_up", timeout=30)

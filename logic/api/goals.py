@@ -79,6 +79,19 @@ def read_goal(module: Module, text: Any) -> tuple[Any, dict[str, Var]]:
         raise LoadError([syntax_diagnostic("<goal>", fault)]) from None
 
 
+def with_inputs(term: Any, variables: dict[str, Var], inputs: dict[str, Any], goal: Any) -> Any:
+    """The term after a unification for each input. `goal` is what the caller wrote."""
+    for name, value in inputs.items():
+        if name not in variables:
+            raise unknown_input(name, goal)
+        term = Term(",", Term("=", variables[name], value), term)
+    return term
+
+
+def unknown_input(name: Any, goal: Any) -> TypeError:
+    return TypeError(f"the goal has no variable {name}: {goal}")
+
+
 def named_variables(term: Any) -> dict[str, Var]:
     """The variables of a goal that was built as a term. Answers need their names to differ."""
     variables: dict[str, Var] = {}

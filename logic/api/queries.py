@@ -8,7 +8,7 @@ import cython
 from logic.api.answers import Answer, Answers, open_answers
 from logic.api.callbacks import Callers
 from logic.api.errors import explained
-from logic.api.goals import Goal, Goals
+from logic.api.goals import Goal, Goals, unknown_input, with_inputs
 from logic.api.strategies import DEFAULT_STRATEGY, open_query
 from logic.engine.errors import resource_error
 from logic.engine.heap import StackOverflow
@@ -97,7 +97,7 @@ class Queries:
     def budget(self, steps: Any, timeout: Any) -> Budget:
         """What a query may spend. One that a Python predicate makes is held to its caller's too."""
         outer: Budget | None = self._callers.budget()
-        if outer is not None and steps is None and timeout is None:
+        if outer is not None and steps is None and timeout is None and _running()[-1:] == (outer,):
             return outer
         if timeout is None:
             timeout = self.timeout
@@ -129,7 +129,7 @@ class Queries:
             goal: Goal = self._goals.prepare(question)
             for name in inputs:
                 if name not in goal.variables:
-                    raise TypeError(f"the goal has no variable {name}: {question}")
+                    raise unknown_input(name, question)
             names: list[str] = goal.names if underscored else goal.shown
             answers: Answers
             if isinstance(strategy, str) and strategy == DEFAULT_STRATEGY:
@@ -147,9 +147,7 @@ class Queries:
     def _by_strategy(
         self, goal: Goal, names: list[str], inputs: dict[str, Any], budget: Budget, strategy: Any
     ) -> Answers:
-        program, term = self.program, goal.term
-        for name, value in inputs.items():
-            term = Term(",", Term("=", goal.variables[name], value), term)
+        program, term = self.program, with_inputs(goal.term, goal.variables, inputs, goal.term)
         template = [goal.variables[name] for name in names]
         query = open_query(program, program.user, term, template, budget, strategy, names)
         return Answers(query, names)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from logic.columns import aligned
 from logic.csp import counting
 from logic.csp.classic import Classic, Event, Statistics, Undecided
 from logic.csp.expressions import Constraint, Expression, Global, ModelError, Variable
 from logic.csp.meaning import Translator
 from logic.csp.network import Network
+from logic.display import aligned
 from logic.engine.errors import BudgetExceeded
 from logic.fd import search
 from logic.fd.runs import Run

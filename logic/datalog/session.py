@@ -7,6 +7,7 @@ from threading import RLock
 from typing import Any
 
 from logic.api.errors import explained
+from logic.api.goals import with_inputs
 from logic.api.knowledge_base import KnowledgeBase
 from logic.datalog.database import GOAL, Database, Problem
 from logic.datalog.derivations import derivation
@@ -19,7 +20,7 @@ from logic.datalog.translation import UNBOUND
 from logic.engine.errors import PrologError
 from logic.engine.query import Budget
 from logic.explain import Proof
-from logic.syntax.terms import Term, Var
+from logic.syntax.terms import Var
 
 DEFAULT_MEMORY = 4 << 30
 
@@ -135,10 +136,7 @@ class Datalog:
 
     def _goal(self, goal: str, inputs: dict[str, Any]) -> tuple[Any, dict[str, Var]]:
         term, variables = self.kb._parse(goal)
-        for name, value in inputs.items():
-            if name not in variables:
-                raise TypeError(f"the goal has no variable {name}: {goal}")
-            term = Term(",", Term("=", variables[name], value), term)
+        term = with_inputs(term, variables, inputs, goal)
         return term, {name: v for name, v in variables.items() if not name.startswith("_")}
 
     def _indicator(self, text: str) -> tuple[str, int]:

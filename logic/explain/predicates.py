@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from logic.bridge import instance_of
 from logic.builtins.streams import Streams
 from logic.builtins.tabling import modes_of
 from logic.engine.clauses import clauses_of, decode, reference_to
 from logic.engine.compiler import single_sided
-from logic.engine.errors import type_error
 from logic.engine.foreign import ATOM, CELL, INTEGER, ITEMS, MACHINE, MODULE, OUT, TERM, builtin
 from logic.engine.images import Image
 from logic.engine.linker import find_definition
@@ -30,16 +30,11 @@ class Derivations:
         self.images: dict[Any, Image] = {}
 
 
-def _checked(expected: type) -> Any:
-    def check(machine: Machine, term: Any) -> Any:
-        if type(term) is not expected:
-            raise type_error(expected.__name__.lower(), term)
-        return term
-
-    return TERM.refined(expected.__name__.lower(), check)
-
-
-ATTEMPT = _checked(Attempt)
+ATTEMPT, IMAGE = instance_of("attempt", Attempt), instance_of("image", Image)
+SOLUTIONS, DERIVATIONS = (
+    instance_of("solutions", Solutions),
+    instance_of("derivations", Derivations),
+)
 
 
 class Allowance:
@@ -89,7 +84,7 @@ def solution_bag(attempt: Any) -> Solutions:
     return bag
 
 
-@builtin("$keep_solution", MACHINE, _checked(Solutions), CELL)
+@builtin("$keep_solution", MACHINE, SOLUTIONS, CELL)
 def keep_solution(machine: Machine, bag: Solutions, solution: int) -> None:
     """Adds a copy of Witness-Nodes to Bag, within bounds."""
     allowance: Allowance = machine.local(Allowance)
@@ -124,13 +119,13 @@ def derivation_index() -> Derivations:
     return Derivations()
 
 
-@builtin("$index_node", _checked(Derivations), TERM, _checked(Image))
+@builtin("$index_node", DERIVATIONS, TERM, IMAGE)
 def index_node(index: Derivations, key: Any, image: Image) -> None:
     """Image has the proof of the answer that is written Key."""
     index.images[key] = image
 
 
-@builtin("$indexed_node", _checked(Derivations), TERM, OUT)
+@builtin("$indexed_node", DERIVATIONS, TERM, OUT)
 def indexed_node(index: Derivations, key: Any) -> Image | None:
     """Image is what '$index_node'/3 was given for Key."""
     return index.images.get(key)

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from logic.api.errors import explained
+from logic.api.goals import unknown_input, with_inputs
 from logic.api.strategies import DEFAULT_STRATEGY, open_query
 from logic.engine.errors import BudgetExceeded, PrologError, error
 from logic.explain.diversion import Wrappers
 from logic.explain.failures import DEPTH, Attempt, WhyNot
 from logic.explain.proofs import Proof, Reading
-from logic.syntax.terms import Term, Var
+from logic.syntax.terms import Term
 
 if TYPE_CHECKING:
     from logic.api.knowledge_base import KnowledgeBase
@@ -32,10 +33,8 @@ def why(
     if isinstance(strategy, str) and strategy == DEFAULT_STRATEGY:
         return _run(kb, goal, inputs, "none", steps, timeout)
     program = kb.program
-    query, variables = _parse(kb, goal, inputs)
-    term = query
-    for variable, value in zip(variables, inputs.values(), strict=True):
-        term = Term(",", Term("=", variable, value), term)
+    query, variables = kb._parse(goal)
+    term = with_inputs(query, variables, inputs, goal)
     search = open_query(
         program, program.user, term, [query], kb.budget(steps, timeout), strategy, []
     )
@@ -94,14 +93,6 @@ def why_not(
     return found if isinstance(found, WhyNot) else None
 
 
-def _parse(kb: KnowledgeBase, goal: Any, inputs: dict[str, Any]) -> tuple[Any, list[Var]]:
-    term, variables = kb._parse(goal)
-    for name in inputs:
-        if name not in variables:
-            raise TypeError(f"the goal has no variable {name}: {goal}")
-    return term, [variables[name] for name in inputs]
-
-
 def _run(
     kb: KnowledgeBase,
     goal: Any,
@@ -110,8 +101,11 @@ def _run(
     steps: int | None,
     timeout: float | None,
 ) -> Proof | None:
-    term, variables = _parse(kb, goal, inputs)
-    question = Term("question", term, Term("=", variables, list(inputs.values())), attempt)
+    term, variables = kb._parse(goal)
+    for name in inputs.keys() - variables.keys():
+        raise unknown_input(name, goal)
+    given = Term("=", [variables[name] for name in inputs], list(inputs.values()))
+    question = Term("question", term, given, attempt)
     with _watching(kb):
         answer = kb.once("'$explain'(_Q, Proof)", _Q=question, steps=steps, timeout=timeout)
     return None if answer is None else answer["Proof"]

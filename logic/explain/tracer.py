@@ -11,6 +11,7 @@ from typing import Any
 from logic.builtins.definitions import indicated, listed
 from logic.builtins.messages import show
 from logic.builtins.streams import Streams
+from logic.display import clipped
 from logic.engine.errors import domain_error, existence_error, indicator, type_error
 from logic.engine.foreign import ATOM, CELL, INTEGER, MACHINE, MODULE, TERM, builtin
 from logic.engine.linker import find_definition
@@ -18,7 +19,7 @@ from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
 from logic.explain.diversion import Wrappers, is_users
 from logic.explain.log import abridged_goal, key_of_goal
-from logic.explain.views import LINE_WIDTH, clipped
+from logic.explain.views import LINE_WIDTH
 from logic.syntax.terms import Term, Var, is_compound
 from logic.syntax.writer import write_term
 

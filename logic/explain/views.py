@@ -7,7 +7,8 @@ from html import escape
 from string import ascii_uppercase
 from typing import Any
 
-from logic.diagram import Diagram, printable
+from logic.diagram import Diagram
+from logic.display import clipped
 from logic.syntax.operators import Operators
 from logic.syntax.terms import Var, variable_counts
 from logic.syntax.writer import write_term
@@ -39,11 +40,6 @@ def written(term: Any, operators: Operators, names: Names | None = None, depth: 
     shown = {v: "_" if names is None and counts[v] == 1 else known[v] for v in counts}
     options: dict[str, Any] = {"spacing": "next_argument", "max_depth": depth}
     return write_term(term, operators, quoted=True, variable_names=shown, **options)
-
-
-def clipped(text: str, width: int) -> str:
-    text = printable(text[: width + 1])
-    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 class Explanation:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from logic.diagram import IMAGE_SUFFIXES, check_target, printable
+from logic.diagram import IMAGE_SUFFIXES, check_target
+from logic.display import printable
 from logic.extras import require
 from logic.probability.checks import Floats, floats
 from logic.probability.errors import ProbabilityError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from logic.diagram import printable
+from logic.display import printable
 from logic.robot.maps import STEPS, Tile
 from logic.robot.perception import HEADINGS, described
 from logic.robot.simulation import Simulation

@@ -73,6 +73,9 @@ def parse_dimacs(text: str | bytes, source: str = "<text>") -> CNF:
             else:
                 clauses.append(clause)
                 clause = []
+    if clause and header is not None and len(clauses) + 1 < header[1]:
+        cause = f"the file stops in the middle of clause {len(clauses) + 1} of {header[1]}"
+        raise DimacsError(f"{source}: {cause}, as if it had been cut short")
     clauses += [clause] if clause else []
     if header is None and not clauses:
         raise DimacsError(f"{source}: found no `p cnf` line and no clause")

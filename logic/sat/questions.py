@@ -18,6 +18,13 @@ from logic.sat.solver import assignments
 FEW_MODELS = 200  # up to so many are counted by finding them
 
 
+class Model(dict[Any, bool]):
+    """The value of each atom. It is true even when there are none, as an `Answer` is."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
 def models(
     source: Any, *, steps: int | None = None, timeout: float | None = None, progress: bool = True
 ) -> Iterator[dict[Any, bool]]:
@@ -29,11 +36,11 @@ def models_within(
     clauses: CNF, budget: Budget, progress: bool = False
 ) -> Iterator[dict[Any, bool]]:
     for values in assignments(clauses, budget, progress):
-        yield dict(zip(clauses.names, values, strict=True))
+        yield Model(zip(clauses.names, values, strict=True))
 
 
 def solve(source: Any, **limits: Any) -> dict[Any, bool] | None:
-    """A model, or None. A formula with no atoms may have an empty one, so test with `is None`."""
+    """A model, or None."""
     return next(models(source, **limits), None)
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any, NamedTuple
 
-from logic.columns import aligned
+from logic.display import aligned
 from logic.errors import TooLarge
 from logic.limits import check_room
 from logic.sat.formulas import Formula, formula, spelled

@@ -1,7 +1,7 @@
 """Games of two sides, and the best move in one."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass
 from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from logic.limits import STEPS_SPENT, TIME_SPENT, deadline
 from logic.progress import Progress
 from logic.search.game_positions import FunctionPositions
 from logic.search.game_tree import NO_DEPTH, GameSearch
-from logic.search.protocol import check_amount, check_count
+from logic.search.protocol import check_amount, check_count, check_functions
 
 TABLE_BYTES = 1 << 28
 SLICE = 4096  # nodes
@@ -36,10 +36,7 @@ class Game:
     key: Callable[[Any], Hashable] | None = None
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            function = getattr(self, field.name)
-            if not callable(function) and function is not field.default:
-                raise TypeError(f"{field.name} must be a function of a state, not {function!r}")
+        check_functions(self)
 
 
 class Decision(NamedTuple):

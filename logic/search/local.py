@@ -1,7 +1,7 @@
 """Local search: a landscape, and the runs over it with their history."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from math import inf
 from numbers import Real
@@ -13,7 +13,7 @@ from logic.engine.errors import BudgetExceeded
 from logic.limits import STEPS_SPENT, TIME_SPENT, deadline
 from logic.progress import Progress
 from logic.search import local_strategies as walks
-from logic.search.protocol import check_amount, check_count
+from logic.search.protocol import check_amount, check_count, check_functions
 
 SLICE = 256  # costs computed
 
@@ -54,10 +54,7 @@ class Landscape:
     target: Any = None
 
     def __post_init__(self) -> None:
-        for field in fields(self)[:-1]:
-            function = getattr(self, field.name)
-            if not callable(function) and function is not field.default:
-                raise TypeError(f"{field.name} must be a function, not {function!r}")
+        check_functions(self, "target")
         if self.neighbours is None and self.random_neighbour is None:
             raise ValueError("a landscape needs neighbours or random_neighbour")
 

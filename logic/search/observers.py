@@ -6,11 +6,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from logic.diagram import Diagram, check_diagram, printable
+from logic.diagram import Diagram, check_diagram
+from logic.display import clipped
 from logic.search.frontiers import Node
 from logic.search.protocol import Event, Observer
-
-LONGEST_LABEL = 80
 
 
 def amount(number: Any) -> str:
@@ -22,11 +21,6 @@ def price(node: Node) -> str:
     if node.estimate:
         return f"{amount(node.cost)}+{amount(node.estimate)}"
     return "" if node.cost == node.depth else amount(node.cost)
-
-
-def one_line(text: str) -> str:
-    """Short, and with nothing in it that a terminal would obey."""
-    return printable(text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…")
 
 
 class Trace:
@@ -66,7 +60,7 @@ class Trace:
         return f"frontier: {'  '.join(names) or 'empty'}"
 
     def _name(self, node: Node) -> str:
-        name = one_line(self.label(node.state))
+        name = clipped(self.label(node.state))
         return f"{name} ({cost})" if (cost := price(node)) else name
 
     def _print(self, step: object, kind: str, text: str) -> None:
@@ -97,7 +91,7 @@ class SearchTree:
                 return
             for step in node.lineage():
                 if step not in self._labels:
-                    self._labels[step] = one_line(self.label(step.state))
+                    self._labels[step] = clipped(self.label(step.state))
         if event.kind == "expand":
             self._steps.setdefault(node, self._expanded)
         elif event.kind == "prune":

@@ -1,6 +1,7 @@
 """What a search asks of a frontier, and what it tells an observer."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from numbers import Integral, Real
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast, runtime_checkable
@@ -73,6 +74,14 @@ def check_option(name: str, value: Any) -> None:
     """Refuse a value that cannot be a strategy's `depth`, `width`, `nodes`, `weight` or `bound`."""
     kind = Real if name in ("weight", "bound") else Integral
     _check_setting(name, value, kind, 1 if name in ("width", "nodes") else 0)
+
+
+def check_functions(problem: Any, *others: str) -> None:
+    """Refuse a field of a dataclass that is given and is no function, the `others` aside."""
+    for field in fields(problem):
+        value = getattr(problem, field.name)
+        if field.name not in others and not callable(value) and value is not field.default:
+            raise TypeError(f"{field.name} must be a function, not {value!r}")
 
 
 def check_count(name: str, value: Any, least: int) -> None:

@@ -1,11 +1,12 @@
 """A world whose actions may have several results, and plans that succeed whichever comes."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from logic.search.and_or import Graph
 from logic.search.conditional import ConditionalPlan
+from logic.search.protocol import check_functions
 from logic.search.run import DEFAULT_MEMORY, Run
 
 
@@ -26,10 +27,7 @@ class UncertainWorld:
     percepts: Callable[[Any], Iterable[Hashable]] | None = None
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            function = getattr(self, field.name)
-            if not callable(function) and function is not field.default:
-                raise TypeError(f"{field.name} must be a function of a state, not {function!r}")
+        check_functions(self)
         if self.percept and self.percepts:
             raise TypeError("give percept or percepts, not both")
 

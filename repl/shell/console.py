@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from logic import KnowledgeBase
 from logic.builtins.clause_text import take_clause
 from logic.builtins.streams import Stream, Streams
-from logic.columns import aligned
+from logic.display import aligned
 
 COMMAND = re.compile(r"\s*:([a-z]\w*)\.?(.*)", re.DOTALL)
 MOST_ANSWERS = 1000  # of one query, where nobody is there to say stop

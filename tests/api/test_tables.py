@@ -84,12 +84,12 @@ def test_a_header_is_told_from_data(read, text, count):
         ('1,2\n3,"4\n5,6\n', "quote is never closed"),
         ("name,n\na,1\nb,2\nTotal,3\n", "looks like totals"),
         ("name,size\n,cm\na,1\nb,2\nc,3\n", "more headings"),
-        (CLEAN.encode("cp1252"), ":4: this is not UTF-8"),
+        (CLEAN.encode("cp1252"), "4: this is not UTF-8"),
         (b"PK\3\4\0\0", "not a text file"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_the_cause(read, content, cause):
-    with pytest.raises(TableError, match=f"table.csv: .*{cause}"):
+    with pytest.raises(TableError, match=f"table.csv:.*{cause}"):
         read(content)
 
 

@@ -78,3 +78,13 @@ def test_the_command_answers_as_sat_solvers_do(
     (tmp_path / "a.cnf").write_text(text)
     monkeypatch.setattr("sys.argv", ["logic", "sat", str(tmp_path / "a.cnf"), *options])
     assert (main(), capsys.readouterr().out) == (status, printed)
+
+
+def test_a_file_that_was_cut_short_gets_no_verdict():
+    with pytest.raises(sat.DimacsError, match="middle of clause 2 of 4"):
+        sat.parse_dimacs("p cnf 2 4\n1 2 0\n-1")
+
+
+def test_a_model_of_no_atoms_is_true():
+    assert (model := sat.solve("true"))
+    assert model == {}

@@ -113,6 +113,8 @@ def test_s8_florida_has_its_tour_distances_tree_and_landmark():
     table = ArcTable(roads, directed=False)
     best = ["Orl", "Jax", "Tal", "Tam", "Mia", "Orl"]
     assert tour(table, "Orl") in ((best, 1096, True), (best[::-1], 1096, True))
+    detour = ArcTable([road for road in roads if road[:2] != ("Tam", "Mia")], directed=False)
+    assert tour(detour, "Orl").cost == 1107
     assert {tour(table, city).cost for city in table.states} == {1096}
     assert distances(table, "Tal") == {"Tal": 0, "Jax": 164, "Tam": 275, "Orl": 305, "Mia": 511}
     assert sum(miles for _, _, miles in spanning_tree(table)) == 626

@@ -26,8 +26,9 @@ def halt(machine: Machine, status: int) -> None:
     """Ends the program with this exit status. From Python it raises `Halt`."""
     program, goals = machine.program, machine.program.state(LastGoals)
     while goals:
+        module, goal = goals.pop(0)
         try:
-            solve_once(program, *goals.pop(0), [], machine.budget)
+            solve_once(program, module, goal, [], machine.budget)
         except PrologError as fault:
             program.state(Streams).error.write(f"at_halt/1: {describe(program, fault.term)}\n")
     raise Halt(status)

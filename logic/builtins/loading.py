@@ -245,7 +245,7 @@ def initialization(machine: Machine, module: Module, goal: Any) -> bool:
     """Runs Goal once the file being loaded is complete."""
     loading = machine.program.state(Sources).loading
     if not loading:
-        return initialization_at(machine, module, goal, "now")
+        return bool(initialization_at(machine, module, goal, "now"))
     load = loading[-1]
     place = load.parts[-1], load.reader.line, load.reader.column
     load.initializations.append((module, goal, *place))

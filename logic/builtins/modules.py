@@ -160,7 +160,7 @@ def default_module(machine: Machine, name: str) -> Iterator[str]:
 def import_module(machine: Machine, name: str) -> str | None:
     """Module inherits directly from Base."""
     base = machine.program.module(name).base
-    return base and base.name
+    return None if base is None else base.name
 
 
 @builtin("$set_source_module", MACHINE, OUT, ATOM)

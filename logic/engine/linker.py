@@ -57,7 +57,7 @@ def definition(program: Program, module: Module, key: Cell) -> Predicate | None:
     if program.autoloader is not None:
         loaded: Predicate | None = program.autoloader(program, name, arity)
         if loaded is not None and not loaded.is_defined:
-            return loaded.module.visible(key)
+            loaded = loaded.module.visible(key)
         return loaded
     return None
 

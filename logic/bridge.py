@@ -12,7 +12,7 @@ from logic.engine.sandbox import Quota
 from logic.errors import InputError
 from logic.extras import MissingExtra
 from logic.limits import memory_limit, within
-from logic.syntax.terms import Term, Var
+from logic.syntax.terms import Term
 
 TABLE_SHARE = 4  # one computation gets this part of a sandbox's memory
 
@@ -36,8 +36,8 @@ def fresh_seed(machine: Any) -> int:
     return int(machine.program.state(ArithmeticContext).generator.getrandbits(63))
 
 
-def worded(formal: Any, fault: Exception) -> PrologError:
-    """An error whose message is the fault's own."""
+def worded(formal: Any, fault: Exception | str) -> PrologError:
+    """An error whose whole message is the fault's."""
     return error(formal, Term("explanation", str(fault)))
 
 
@@ -58,7 +58,7 @@ def as_prolog_error(fault: Exception) -> PrologError:
             return error(Term("representation_error", "term_depth"))
         case _:
             return error(Term("resource_error", "memory"))
-    return error(formal, Term("context", Var(), fault.strerror))
+    return worded(formal, f"{fault.filename}: {fault.strerror}")
 
 
 FAULTS = (InputError, MissingExtra, OSError, RecursionError, MemoryError)

@@ -21,6 +21,7 @@ from logic.engine.linker import find_definition
 from logic.engine.machine import Machine
 from logic.engine.program import Module, Predicate, Program
 from logic.engine.query import solve_once
+from logic.syntax.folding import fold_unifications
 from logic.syntax.layout import (
     DEEPEST_COLUMN,
     control_goal_positions,
@@ -58,6 +59,7 @@ def portray_clause_with(machine: Machine, stream: Stream, clause: Any, items: li
         options.module(machine.program, machine.program.user),
         clause,
         variable_names=options.variable_names(),
+        column=stream.column,
         indent=min(options.integer("indent", 0), DEEPEST_COLUMN),
         spacing=options.atom("spacing", "next_argument", ("standard", "next_argument")),
         portray=portray_hook(machine) if options.switch("portray") else None,
@@ -186,6 +188,8 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
         if single_sided.PROPERTY in predicate.properties:
             clause = single_sided.as_rule(head, body)
         given = names.of(clause, module, *position) if names else {}
+        if not predicate.is_dynamic:
+            clause = fold_unifications(clause)
         yield _laid_out(machine, module, clause, variable_names=given)
     yield "\n"
 

@@ -22,6 +22,7 @@ from logic.engine.program import Module, Predicate, Program
 from logic.engine.query import solve_once
 from logic.engine.words import Word
 from logic.syntax.errors import ReadError
+from logic.syntax.folding import fold_unifications
 from logic.syntax.grammar import GrammarError, translate_rule
 from logic.syntax.reader import END_OF_FILE, Reader
 from logic.syntax.terms import Term, Var, is_compound
@@ -253,7 +254,8 @@ class Load:
             self.execute(self.module, term.args[0], self.reader.line, self.reader.column)
             self.look_for_hooks()
         else:
-            self.add(translate_rule(term) if is_compound(term, "-->", 2) else term)
+            is_grammar = is_compound(term, "-->", 2)
+            self.add(fold_unifications(translate_rule(term)) if is_grammar else term)
 
     def execute(self, module: Module, goal: Any, line: int, column: int) -> None:
         if screen := self.screen():

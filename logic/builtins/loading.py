@@ -25,7 +25,7 @@ from logic.engine.query import solve_once
 from logic.syntax.terms import Term, is_compound
 
 # Libraries of SWI-Prolog whose predicates need no loading here.
-BUILT_IN = ("apply_macros", "listing", "make", "prolog_stack", "system", "tables", "tabling")
+BUILT_IN = ("apply_macros", "listing", "make", "prolog_stack", "system", "tabling")
 STYLES = ("singleton", "discontiguous", "no_effect", "var_branches", "charset", "atom", "dollar")
 
 

@@ -15,7 +15,8 @@ _OMITTED = (
     (
         "Prolog threads and engines are left out; query from Python threads, or use kb.map",
         r"thread_(create|join|detach|exit|signal|send_message|get_message|peek_message|property)"
-        r"|message_queue_\w+|mutex_\w+|concurrent(_\w+)?|first_solution|engine_\w+",
+        r"|message_queue_\w+|mutex_\w+|concurrent(_\w+)?|first_solution|engine_\w+"
+        r"|lazy_findall",
         r"thread|thread_pool|threadutil",
     ),
     (

@@ -14,6 +14,7 @@ TOPICS = (
     "database",
     "dates",
     "definitions",
+    "digests",
     "environment",
     "file_names",
     "files",

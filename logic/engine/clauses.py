@@ -26,6 +26,7 @@ from logic.engine.cells import (
     deref,
     first_argument,
     functor_arity,
+    has_functor,
     has_type,
     is_compound,
     is_pointer,
@@ -117,12 +118,24 @@ def is_control(words: Words, cell: Cell) -> cython.bint:
     return words[target(cell)] in (CONJUNCTION, DISJUNCTION, IF_THEN, SOFT_IF_THEN, NEGATION)
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _nests_left(words: Words, cell: Cell) -> cython.bint:
+    return has_functor(words, cell, CONJUNCTION) and has_functor(
+        words, argument(words, cell, 0), CONJUNCTION
+    )
+
+
 @cython.ccall
 def to_body(heap: Heap, body: Cell) -> Cell:
-    """Check that a term can be run, and wrap each variable that stands for a goal in `call/1`."""
+    """Check that a term can be run, and give it a clause's form.
+
+    A variable that stands for a goal is wrapped in `call/1`, and conjunctions nest to the right.
+    """
     work: Buffer = heap.work
     words: Words = heap.words
-    has_variable: cython.bint = False
+    must_change: cython.bint = False
     steps: Word = 0
     work.size = 0
     work.push(body)
@@ -133,14 +146,15 @@ def to_body(heap: Heap, body: Cell) -> Cell:
         if is_control(words, cell):
             if steps > heap.top:
                 raise representation_error("acyclic_term")
+            must_change = must_change or _nests_left(words, cell)
             work.push(words[first_argument(cell)])
             if words[target(cell)] != NEGATION:
                 work.push(words[first_argument(cell) + 1])
         elif is_variable(cell):
-            has_variable = True
+            must_change = True
         elif not has_type(cell, GOAL_TYPES):
             raise type_error("callable", to_term(heap, body))
-    if not has_variable:
+    if not must_change:
         return deref(words, body)
     root: Word = heap.claim(1)
     heap.words[root] = body
@@ -148,6 +162,12 @@ def to_body(heap: Heap, body: Cell) -> Cell:
     while work.size:
         place: Word = pop(work)
         cell = deref(heap.words, heap.words[place])
+        while _nests_left(heap.words, cell):
+            left: Cell = argument(heap.words, cell, 0)
+            rest: Cell = heap.new_pair(
+                CONJUNCTION, argument(heap.words, left, 1), argument(heap.words, cell, 1)
+            )
+            cell = heap.new_pair(CONJUNCTION, argument(heap.words, left, 0), rest)
         copy: Cell = cell
         if is_variable(cell):
             copy = heap.new_compound(CALL_GOAL)

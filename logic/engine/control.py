@@ -382,6 +382,23 @@ def _note_backtrace(machine: Machine) -> None:
         frame = machine.stack[frame + PARENT]
 
 
+@cython.cfunc
+@cython.exceptval(check=False)
+def _keep_exited(machine: Machine, choice: Word) -> cython.void:
+    """Undoing bindings must not bring back to life the handlers that a ball is about to pass.
+
+    They are those from `choice` to the first that is running. NIL marks where this has been done.
+    """
+    stack: Words = machine.stack
+    while choice != BASE_CHOICE:
+        if stack[choice + ALTERNATIVE] in (AT_CATCH, AT_CLEANUP):
+            exited: Cell = deref(machine.words, stack[choice + EXITED])
+            if exited == NIL or is_variable(exited):
+                return
+            stack[choice + EXITED] = NIL
+        choice = stack[choice + PREVIOUS]
+
+
 @cython.ccall
 def throw(machine: Machine, ball: Image) -> None:
     """Unwind to the next cleanup handler, or to the `catch/3` that takes the ball.
@@ -398,7 +415,9 @@ def throw(machine: Machine, ball: Image) -> None:
             is_running: cython.bint = is_variable(deref(machine.words, stack[choice + EXITED]))
             if is_running and alternative == AT_CATCH:
                 is_running = _may_catch(machine, stack[choice + HANDLER], ball)
-            if is_running:
+            if alternative == AT_CLEANUP and not is_running:
+                _keep_exited(machine, choice)
+            if is_running or alternative == AT_CLEANUP:
                 machine.restore(choice)
             if alternative == AT_CLEANUP:
                 machine.frame = stack[choice + FRAME]

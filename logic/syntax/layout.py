@@ -60,16 +60,21 @@ def portray_clause(
     *,
     goal_positions: GoalPositions = control_goal_positions,
     variable_names: dict[Var, str] | None = None,
+    column: int = 0,
     indent: int = 0,
     **options: Any,
 ) -> str:
-    """The clause with its full stop and line end. Further options go to `write_term`."""
+    """The clause with its full stop and line end, for a cursor that stands at `column`.
+
+    Further options go to `write_term`.
+    """
     defaults = {"quoted": True, "numbervars": True, "character_escapes_unicode": True}
     options = defaults | {"spacing": "next_argument"} | options
     options["variable_names"] = name_variables(term, variable_names)
     page = _Page(operators, goal_positions, options)
+    page.column = column
     page.put(" " * indent)
-    page.clause(term)
+    page.clause(term, indent)
     page.put(write_term(".", preceding=page.pieces[-1], nl=True))
     return "".join(page.pieces)
 
@@ -131,8 +136,7 @@ class _Page:
         found = (self.operators.find(name, fixity) for fixity in fixities)
         return max((operator.priority for operator in found if operator), default=0)
 
-    def clause(self, term: object) -> None:
-        margin = self.column
+    def clause(self, term: object, margin: int) -> None:
         match term:
             case Term(":-", (head, "true")) if type(term.args[1]) is str:
                 self.put(self.text(head, MAX_PRIORITY))

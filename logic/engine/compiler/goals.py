@@ -136,6 +136,8 @@ class Body:
                 pending += [(term.args[1], module), (term.args[0], module)]
             elif is_compound(term, ":", 2) and type(term.args[0]) is str:
                 pending.append((term.args[1], self.program.module(term.args[0])))
+            elif type(term) is str and term == "$" and self.is_standard("$", 0, module):
+                goals += self.guarded(pending, module)
             elif type(term) is str:
                 goals += self.expand(term, (), module)
             elif type(term) is not Term or is_compound(term, ":", 2):
@@ -146,6 +148,14 @@ class Body:
                 goals += self.expand(term.name, term.args, module)
         self.depth -= 1
         return goals
+
+    def guarded(self, pending: list[Any], module: Module) -> list[Any]:
+        """`$` is a cut, and a check of the pending goals of its conjunction, which it takes."""
+        rest: Any = "true"
+        for term, home in pending:
+            rest = Term(",", Term(":", home.name, term), rest)
+        pending.clear()
+        return [self.goal("!", (), module), self.goal("$guarded", (rest,), module)]
 
     @cython.cfunc
     def disjunction(self, term: Any, module: Module) -> Choice:

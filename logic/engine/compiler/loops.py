@@ -94,7 +94,7 @@ def _unfolded(program: Program, name: str, arguments: list[Any]) -> Any:
     lifted = program.modules[HOME].visible(functor_cell(program.workspace, name, len(arguments)))
     *parameters, body = decode(program, lifted, clauses_of(program, lifted)[0])
     inner = body.args[1] if is_compound(body, ":", 2) else body
-    if any(leaf == "!" or is_compound(leaf, ":", 2) for leaf in leaves(inner)):
+    if any(leaf in ("!", "$") or is_compound(leaf, ":", 2) for leaf in leaves(inner)):
         return make_goal(name, arguments)
     for parameter, argument in zip(parameters[::-1], arguments[::-1], strict=True):
         body = Term(",", Term("=", argument, parameter), body)

@@ -15,11 +15,14 @@ PROPERTY = "ssu"
 
 
 def _conjuncts(body: Any) -> list[Any]:
-    goals = []
-    while is_compound(body, ",", 2):
-        goals.append(body.args[0])
-        body = body.args[1]
-    return [*goals, body]
+    goals, pending = [], [body]
+    while pending:
+        goal = pending.pop()
+        if is_compound(goal, ",", 2):
+            pending += goal.args[::-1]
+        else:
+            goals.append(goal)
+    return goals
 
 
 def _conjunction(goals: list[Any]) -> Any:

@@ -24,7 +24,26 @@ lengthen([_|Tail], Count, Length) :-
 memberchk(X, List) :-
     '$skip_unlike'(X, List, Rest),
     (   Rest = [Y|Later]
-    ->  ( X = Y -> true ; memberchk(X, Later) )
+    ->  (   X = Y
+        ->  true
+        ;   '$skip_list'(Length, Later, End),
+            ( nonvar(End), End = [_|_] -> in_cycle(Length, X, Later) ; in_list(X, Later) )
+        )
+    ;   Rest \== [], in_list(X, Rest)
+    ).
+
+in_cycle(Left, X, [Y|Later]) :-
+    (   X = Y
+    ->  true
+    ;   Left > 0
+    ->  Fewer is Left - 1, in_cycle(Fewer, X, Later)
+    ;   throw(error(type_error(list, Later), context(system:memberchk/2, _)))
+    ).
+
+in_list(X, List) :-
+    '$skip_unlike'(X, List, Rest),
+    (   Rest = [Y|Later]
+    ->  ( X = Y -> true ; in_list(X, Later) )
     ;   Rest \== [],
         throw(error(type_error(list, Rest), context(system:memberchk/2, _)))
     ).

@@ -48,7 +48,8 @@ print_message_lines(Stream, Given, Lines) :-
     ( Given = kind(Kind) -> prefix(Kind, Prefix) ; Prefix = Given ),
     (   Lines = [First|Rest], First == at_same_line
     ->  elements(Rest, Stream, Prefix)
-    ;   format(Stream, '~N', []), element(Prefix, Stream), elements(Lines, Stream, Prefix)
+    ;   ( Given = kind(_) -> format(Stream, '~N', []) ; true ),
+        element(Prefix, Stream), elements(Lines, Stream, Prefix)
     ).
 
 prefix(error, 'ERROR: ') :- !.

@@ -116,3 +116,14 @@ construct(once, once(n(_))).
 construct(ignore, (ignore(fail), ignore(n(_)))).
 construct(forall, (forall(n(X), write(X)), \+ forall(n(Y), Y < 3), forall(fail, fail))).
 construct(repeat_cut, (repeat, n(X), X > 2, !)).
+
+sure(X) :- X > 0, $, X < 5.
+sure(_) :- write(second).
+unsure(X) :- $, ( X = 1 ; X = 2 ).
+case(dollar_cuts, (sure(1), sure(0))).
+case(dollar_checks_the_rest,
+     forall(member(Goal, [sure(7), unsure(_)]),
+            catch(Goal, error(determinism_error(_, det, Found, _), _), write(Found)))).
+case(dollar_goal, $(fail)).
+case(memberchk_in_a_cycle,
+     \+ \+ ( L = [a, b|L], memberchk(b, L), catch(memberchk(c, L), error(type_error(T, _), _), write(T)) )).

@@ -76,3 +76,14 @@ case(catcher_fail, why(fail)).
 case(catcher_cut, (why(n(_)), !)).
 case(catcher_exception, why(throw(a))).
 case(catcher_external, (why(n(_)), throw(a))).
+case(late_cleanup_sees_no_bindings,
+     catch(( setup_call_cleanup(true, n(X), (var(X) -> write(free) ; write(X))), throw(a) ), a, true)).
+case(late_cleanups_keep_older_bindings,
+     catch(( call_cleanup(n(X), (var(X), var(Y), write(outer))), Y = 1,
+             call_cleanup(n(Z), (var(Z), write(X-Y))), throw(a) ), a, true)).
+case(late_cleanup_revives_no_catch,
+     catch(( catch((why(n(_)), catch(why(n(_)), _, write(wrong))), _, write(wrong)), throw(a) ),
+           a, write(right))).
+case(older_catch_lives_again,
+     ( catch((n(X), (X == 2 -> throw(b) ; true)), b, write(caught)),
+       catch((said(n(_)), throw(a)), a, true) )).

@@ -29,3 +29,14 @@ case(partial_terminal_list, phrase(tail([b]), _)).
 case(translated_rules,
      ( member(Rule, [(a(X), [b] --> [X], user:c, m:d), (a --> 1), (_ --> a), no_rule]),
        catch(dcg_translate_rule(Rule, _Clause), _Error, true) )).
+
+phrase_of(s(X, Y)) --> [X], word(Y), { atom(X) }, !.
+phrase_of(a) --> "ab", [c].
+phrase_of(b), [p] --> [x].
+folded(X, Y) :- X = f(Z), Y = 2, walk(Z).
+folded(X, _) :- X = f(Y), walk(X, X, Y).
+folded(X, Y) :- X = Y.
+case(leading_unifications_join_the_head, (listing(phrase_of), listing(folded))).
+case(grammar_clauses, clause(phrase_of(_, _, _), _)).
+case(conjunctions_nest_to_the_right, (assertz((nested :- ((a, b), c), \+ ((d, e), f))), clause(nested, _))).
+case(in_mid_line, (numlist(1, 40, L), write('is '), portray_clause(l(L)), write('is '), portray_clause((a :- b)))).

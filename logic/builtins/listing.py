@@ -115,10 +115,14 @@ class SourceNames:
         return {}
 
 
+def _has_qualified_name(pattern: Any) -> bool:
+    return is_compound(pattern, "/", 2) and is_compound(pattern.args[0], ":", 2)
+
+
 def _matching(program: Program, module: Module, pattern: Any) -> list[Predicate]:
     """The predicates that a name, an indicator or a head stands for."""
     modules = [module]
-    if is_compound(pattern, "/", 2) and is_compound(pattern.args[0], ":", 2):
+    if _has_qualified_name(pattern):
         qualifier, name = pattern.args[0].args
         pattern = Term(":", qualifier, Term("/", name, pattern.args[1]))
     if is_compound(pattern, ":", 2):
@@ -142,6 +146,10 @@ def _matching(program: Program, module: Module, pattern: Any) -> list[Predicate]
     found = [p for m in modules for p in m.predicates.values() if p.is_defined and fits(p)]
     if found or type(name) is Var:
         return sorted(found, key=lambda predicate: (predicate.name, predicate.arity))
+    others = (m for m in program.module_list if m.file and not m.file.is_library)
+    found = [p for m in others for p in m.predicates.values() if p.is_defined and fits(p)]
+    if found and modules == [module] and module is program.user:
+        return found
     arities = [arity] if type(arity) is int else range(MAX_LISTED_ARITY + 1)
     visible = (
         find_definition(program, scope, name, each)
@@ -154,9 +162,9 @@ def _matching(program: Program, module: Module, pattern: Any) -> list[Predicate]
     raise existence_error("procedure", pattern)
 
 
-def _declarations(predicate: Predicate) -> Iterator[str]:
+def _declarations(predicate: Predicate, prefix: str) -> Iterator[str]:
     operators = predicate.module.operators
-    name = write_term(indicator(predicate.name, predicate.arity), operators, quoted=True)
+    name = prefix + write_term(indicator(predicate.name, predicate.arity), operators, quoted=True)
     if "tabled" in predicate.properties:
         yield f":- table {name} as variant.\n"
     if predicate.is_dynamic:
@@ -166,15 +174,21 @@ def _declarations(predicate: Predicate) -> Iterator[str]:
     if predicate.meta:
         modes = ("?" if mode == "*" else mode for mode in predicate.meta)
         head = write_term(Term(predicate.name, *modes), operators, quoted=True)
-        yield f":- meta_predicate {head}.\n"
+        yield f":- meta_predicate {prefix}{head}.\n"
 
 
-def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -> Iterator[str]:
+def _listing(
+    machine: Machine, asked: Module, predicate: Predicate, pattern: Any, names: Any
+) -> Iterator[str]:
     program, module = machine.program, predicate.module
     if predicate.builtin is not None:
         yield f"%   Foreign: system:{indicator(predicate.name, predicate.arity)}\n\n"
         return
-    if declarations := "".join(_declarations(predicate)):
+    is_imported = not (
+        module is asked or is_compound(pattern, ":", 2) or _has_qualified_name(pattern)
+    )
+    prefix = write_term(module.name, quoted=True) + ":" if is_imported else ""
+    if declarations := "".join(_declarations(predicate, prefix)):
         yield declarations + "\n"
     is_head = type(pattern) is Term and pattern.name == predicate.name
     for (*arguments, body), position in [
@@ -190,7 +204,7 @@ def _listing(machine: Machine, predicate: Predicate, pattern: Any, names: Any) -
         given = names.of(clause, module, *position) if names else {}
         if not predicate.is_dynamic:
             clause = fold_unifications(clause)
-        yield _laid_out(machine, module, clause, variable_names=given)
+        yield prefix + _laid_out(machine, module, clause, variable_names=given)
     yield "\n"
 
 
@@ -201,7 +215,8 @@ def listing_with(machine: Machine, context: Module, patterns: Any, items: list[A
     names = SourceNames(machine.program) if naming == "source" else None
     for module, pattern in listed(machine.program, context, patterns):
         for predicate in _matching(machine.program, module, pattern):
-            current_output(machine).write("".join(_listing(machine, predicate, pattern, names)))
+            pieces = _listing(machine, module, predicate, pattern, names)
+            current_output(machine).write("".join(pieces))
 
 
 @builtin("listing", MACHINE, MODULE, TERM)

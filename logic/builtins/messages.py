@@ -119,6 +119,11 @@ def _meaning(program: Program, formal: Any, context: Any) -> str:
             return f"no rule matches {shown(culprit)}"
         case Term("existence_error", (kind, culprit, *_)):
             return f"{shown(kind)} {shown(culprit)} does not exist"
+        case Term("permission_error", (Term("import_into", (module,)), _, culprit)):
+            return (
+                f"{shown(culprit)} is not imported, as {shown(module)} has that name from another "
+                "module; import it `as` another name, or call it with its module"
+            )
         case Term("permission_error", (action, kind, culprit)):
             return (
                 f"no permission to {_words(action)} {_words(kind)} {_indicator(program, culprit)}"

@@ -100,12 +100,29 @@ def _fits(pattern: tuple[Any, ...], operator: tuple[int, str, str]) -> bool:
     return all(type(a) is Var or a == b for a, b in zip(pattern, operator, strict=True))
 
 
+def _users_definition(predicate: Predicate) -> Predicate | None:
+    """The definition that a record leads to, unless there is none or it is a library's."""
+    while not predicate.is_defined and predicate.imported is not None:
+        predicate = predicate.imported
+    is_library = getattr(predicate.module.file, "is_library", False) or predicate.module.is_system
+    return predicate if predicate.is_defined and not is_library else None
+
+
 def import_predicate(program: Program, predicate: Predicate, into: Module, name: str) -> None:
     local = program.predicate(into, name, predicate.arity)
     origin: Predicate | None = predicate
     while origin is not None and origin is not local:
         origin = origin.imported
     if local.is_defined or origin is local:  # the second would close a circle
+        return
+    earlier, later = _users_definition(local), _users_definition(predicate)
+    if earlier is not None and later is not None and earlier is not later:
+        context = Term("context", Var(), Term("already_from", earlier.module.name))
+        action = Term("import_into", into.name)
+        ball = Term(
+            "error", Term("permission_error", action, "procedure", later.indicator), context
+        )
+        solve_once(program, program.system, Term("print_message", "error", ball), [], None)
         return
     if name != predicate.name:
         predicate.properties.add("renamed")

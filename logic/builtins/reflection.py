@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from numbers import Real
 from typing import Any
 
-from logic.engine.clauses import clauses_of, position_of
+from logic.engine.clauses import clauses_of, decode, position_of
 from logic.engine.errors import type_error
 from logic.engine.foreign import MACHINE, MODULE, OUT, TERM, builtin, maybe
 from logic.engine.layout import MAX_PREDICATE_ARITY
@@ -135,7 +135,7 @@ def predicate_property(machine: Machine, context: Module, pattern: Any, wanted: 
     return [
         (_requalified(pattern, scope, _head(predicate) if type(head) is Var else head), each)
         for scope, predicate in found
-        for each in _properties(program, scope, predicate)
+        for each in _properties(program, scope, predicate, name)
         if name in (None, getattr(each, "name", each))
     ]
 
@@ -146,7 +146,7 @@ def _of_undefined(record: Predicate, wanted: Any) -> list[Any]:
     return [(..., "undefined")] if wanted == "undefined" else []
 
 
-def _properties(program: Program, scope: Module, predicate: Predicate) -> Iterator[Any]:
+def _properties(program: Program, scope: Module, predicate: Predicate, name: Any) -> Iterator[Any]:
     home = predicate.module
     yield from ("defined", "visible", "dynamic" if predicate.is_dynamic else "static")
     yield from sorted(predicate.properties - {"renamed"})
@@ -164,6 +164,9 @@ def _properties(program: Program, scope: Module, predicate: Predicate) -> Iterat
         return
     yield "interpreted"
     yield Term("number_of_clauses", program.clause_count(predicate))
+    if name in (None, "number_of_rules"):  # it takes a look at each clause
+        bodies = (decode(program, predicate, each)[-1] for each in clauses_of(program, predicate))
+        yield Term("number_of_rules", sum(body != "true" for body in bodies))
     if predicate.file and predicate.file.path:
         yield Term("file", str(predicate.file.path))
         if not predicate.is_dynamic and program.clause_count(predicate):

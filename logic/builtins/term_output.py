@@ -15,6 +15,7 @@ from logic.engine.foreign import ITEMS, MACHINE, MODULE, OUT, TERM, builtin
 from logic.engine.machine import Machine
 from logic.engine.program import Module
 from logic.engine.query import solve_once
+from logic.syntax.cycles import unrolled
 from logic.syntax.layout import name_variables
 from logic.syntax.operators import MAX_PRIORITY
 from logic.syntax.terms import Term
@@ -76,10 +77,11 @@ def text_with_options(machine: Machine, module: Module, term: Any, items: list[A
             settings[name] = options.switch(name)
     if options.atom("attributes", "ignore") not in ("ignore", "dots", "write", "portray"):
         raise domain_error("write_option", items)
+    depth = max(options.integer("max_depth", 0), 0)
     return write_term(
-        term,
+        term if options.switch("cycles") else unrolled(term, depth),
         options.module(machine.program, machine.program.user).operators,
-        max_depth=max(options.integer("max_depth", 0), 0),
+        max_depth=depth,
         priority=checked_priority(machine, options.integer("priority", MAX_PRIORITY)),
         spacing=options.atom("spacing", "standard", ("standard", "next_argument")),
         back_quotes=options.atom("back_quotes", "codes", (*QUOTING, "symbol_char")),

@@ -74,3 +74,13 @@ case(module_number, 1:true).
 case(goal_unbound, lib:_).
 case(goal_number, lib:1).
 case(missing_library, use_module(library(nowhere))).
+
+from_text(Name, Text) :- open_string(Text, In), load_files(Name, [stream(In)]), close(In).
+case(first_import_stays,
+     ( from_text(rival_a, ":- module(rival_a, [rival/1]). :- dynamic rival/1. rival(a). rival(b) :- fail."),
+       from_text(rival_b, ":- module(rival_b, [rival/1]). rival(c)."),
+       rival(_) )).
+case(listing_an_import, listing(rival/1)).
+case(number_of_rules, predicate_property(rival(_), number_of_rules(_))).
+case(listing_what_is_not_exported,
+     ( from_text(shy, ":- module(shy, []). hidden_away(1)."), listing(hidden_away) )).

@@ -93,3 +93,6 @@ case(char_conversion,
 case(char_conversion_errors,
      ( member(Goal, [char_conversion(_, a), char_conversion(ab, a), current_char_conversion(ab, _)]),
        catch(Goal, _Error, true) )).
+case(cyclic_to_a_depth,
+     \+ \+ ( X = f(X, a), L = [1, 2|L], Y = g(Z, L), Z = h(Y),
+             forall((member(T, [X, L, k(Y)]), between(2, 6, D)), (write_term(T, [max_depth(D)]), nl)) )).

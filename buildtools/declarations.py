@@ -132,6 +132,20 @@ class Module:
         alias = self.types.get(ast.unparse(annotation))
         return self.c_type(alias.value if isinstance(alias, ast.Assign) else annotation)[-1] == "*"
 
+    def is_object(self, c_type: str) -> bool:
+        is_class = isinstance(self.types.get(c_type), ast.ClassDef)
+        return is_class or c_type in ("object", *BUILTIN_TYPES)
+
+    def signals_by_result(self, node: ast.FunctionDef) -> bool:
+        """Whether callers need look for an exception only after a result of -1.
+
+        Cython defines a function of a module so, but assumes otherwise of a declared one.
+        """
+        result = self.c_type(node.returns)
+        if node not in self.tree.body or not node.returns or result in ("void", "Py_UCS4"):
+            return False
+        return not self.is_object(result) and not self.is_pointer(node.returns)
+
     def signature(self, node: ast.FunctionDef) -> str:
         mark = marks(node)
         required = len(node.args.args) - len(node.args.defaults)
@@ -146,11 +160,10 @@ class Module:
                 errors = f" except {ast.unparse(value)}"
             case ast.Call(args=[]):
                 errors = " noexcept"
+            case _ if "inline" in mark:
+                errors = "" if self.is_object(result) else " noexcept"
             case _:
-                is_object = result in ("object", *BUILTIN_TYPES) or isinstance(
-                    self.types.get(result), ast.ClassDef
-                )
-                errors = " noexcept" if "inline" in mark and not is_object else ""
+                errors = " except? -1" if self.signals_by_result(node) else ""
         keyword = "cpdef" if "ccall" in mark else "cdef"
         inline = " inline" if "inline" in mark else ""
         return f"{keyword}{inline} {result} {node.name}({', '.join(parameters)}){errors}"

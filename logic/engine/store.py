@@ -22,7 +22,6 @@ TABLE_SLOTS: Final = 0
 TABLE_USED: Final = 1
 TABLE_ENTRIES: Final = 2
 ENTRY_SIZE: Final = 3  # the key, then the value
-VALUE_SIZE: Final = 2
 
 
 @cython.final

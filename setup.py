@@ -31,6 +31,10 @@ DISPATCH_FLAGS = [*INLINING, "-fno-gcse", "-fno-tree-vectorize"]
 # These have a loop for each width of row.
 SPECIALISED = {"logic.datalog.hashing", "logic.datalog.storage", "logic.probability.sequence_loops"}
 PROPAGATORS = {"logic.fd.linear", "logic.fd.distinct", "logic.fd.propagation"}
+WRITING = {  # loops over the characters of a `str`, worth a copy for each of its widths
+    *("logic.syntax.spelling", "logic.syntax.writer"),
+    *("logic.builtins.streams", "logic.builtins.formatter"),
+}
 RAISING = (
     "logic.builtins.",
     "logic.engine.arithmetic",
@@ -63,6 +67,8 @@ def tune(extension: Extension) -> None:
         extension.extra_compile_args += [*INLINING, "-fpeel-loops"]
     elif name in PROPAGATORS:
         extension.extra_compile_args += INLINING
+    elif name in WRITING:
+        extension.extra_compile_args += ["-O3"]
 
 
 if __name__ == "__main__":  # and not one of Cython's worker processes

@@ -7,7 +7,7 @@ from io import StringIO
 from threading import get_ident
 from typing import Any
 
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.engine.errors import resource_error
 from logic.engine.program import Program
 

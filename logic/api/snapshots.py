@@ -18,7 +18,8 @@ from logic.api.settings import assign, can_change, is_fixed, settings
 from logic.builtins.definitions import wipe
 from logic.builtins.loader import Source, Sources
 from logic.builtins.sources import LIBRARY, load_file
-from logic.builtins.streams import Stream, Streams
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import Stream
 from logic.engine.clauses import (
     ClauseReference,
     clauses_of,

@@ -97,10 +97,16 @@ def _character(code: cython.int) -> str:
     return "end_of_file" if code == END_OF_FILE else chr(code)
 
 
-@on_stream("nl", OUTPUT)
-def nl(stream: Stream) -> None:
-    """Start a new line."""
+@builtin("nl", OUTPUT)
+def nl_to(stream: Stream) -> None:
+    """As nl/0, on a stream."""
     stream.write("\n")
+
+
+@builtin("nl", MACHINE)
+def nl(machine: Machine) -> None:
+    """Start a new line."""
+    current_output(machine).write("\n")
 
 
 @on_stream("put", OUTPUT, CHARACTER)

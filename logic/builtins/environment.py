@@ -6,7 +6,8 @@ from typing import Any
 from logic.builtins.file_names import NAME
 from logic.builtins.formatted_output import STRICT_TEXT
 from logic.builtins.stream_kinds import streams_of
-from logic.builtins.streams import END_OF_FILE, StandardStream, Stream
+from logic.builtins.stream_table import StandardStream
+from logic.builtins.streams import END_OF_FILE, Stream
 from logic.engine.errors import PrologError, error
 from logic.engine.foreign import MACHINE, OUT, builtin, host_builtin
 from logic.engine.machine import Machine

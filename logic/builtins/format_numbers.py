@@ -1,10 +1,11 @@
 """The digits of the numeric `format/2` directives."""
 
-from typing import Any
+from typing import Any, Final
 
 import cython
 
 WORD_LIMIT = cython.declare(object, 1 << 63)
+ROOM: Final = 64  # for the digits of a word in binary, or in decimal with separators, and a sign
 
 
 @cython.cfunc
@@ -12,15 +13,36 @@ def _digits(magnitude: Any, radix: cython.Py_ssize_t = 10) -> str:
     """Python's own conversion refuses long integers, and knows few radixes."""
     if radix == 10 and magnitude < WORD_LIMIT:
         return str(magnitude)
-    if radix == 16:
-        return f"{magnitude:x}"
-    if radix == 8:
-        return f"{magnitude:o}"
-    if radix == 2:
-        return f"{magnitude:b}"
     import gmpy2
 
     return str(gmpy2.mpz(magnitude).digits(radix))
+
+
+@cython.cfunc
+@cython.cdivision(True)
+def _word_text(
+    value: cython.longlong, radix: cython.int, group: cython.Py_ssize_t, separator: str
+) -> str:
+    """An integer that fits a machine word, written from its last digit to its first."""
+    room: bytearray = bytearray(ROOM)
+    text: cython.p_uchar = room
+    at: cython.Py_ssize_t = ROOM
+    rest: cython.longlong = abs(value)
+    count: cython.Py_ssize_t = 0
+    while rest or not count:
+        if group and count and count % group == 0:
+            at -= 1
+            text[at] = ord(separator)
+        digit: cython.int = rest % radix
+        rest //= radix
+        at -= 1
+        count += 1
+        text[at] = digit + (ord("0") if digit < 10 else ord("a") - 10)
+    if value < 0:
+        at -= 1
+        text[at] = ord("-")
+    written: str = text[at:ROOM].decode("ascii")
+    return written
 
 
 @cython.cfunc
@@ -40,6 +62,8 @@ def decimal_text(
     value: Any, decimals: cython.Py_ssize_t, group: cython.Py_ssize_t, separator: str
 ) -> str:
     """An integer with a point before its last decimals, and the digits before that in groups."""
+    if type(value) is int and not decimals and -WORD_LIMIT < value < WORD_LIMIT:
+        return _word_text(value, 10, group, separator)
     digits: str = _digits(abs(value))
     fraction = ""
     if decimals:
@@ -50,6 +74,8 @@ def decimal_text(
 
 @cython.ccall
 def radix_text(value: Any, radix: cython.Py_ssize_t) -> str:
+    if -WORD_LIMIT < value < WORD_LIMIT:
+        return _word_text(value, radix, 0, ",")
     return ("-" if value < 0 else "") + _digits(abs(value), radix)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from logic.builtins.messages import describe
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.engine.errors import Halt, PrologError
 from logic.engine.foreign import INTEGER, MACHINE, MODULE, TERM, builtin
 from logic.engine.machine import Machine

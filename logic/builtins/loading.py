@@ -10,7 +10,8 @@ from logic.builtins.loader import TYPED, Load, Source, Sources, hooks, unload
 from logic.builtins.modules import import_from, reexport_from
 from logic.builtins.sources import LIBRARY, find_file, load_file, load_text, read_source
 from logic.builtins.stream_kinds import input_stream
-from logic.builtins.streams import ENCODINGS, Streams
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import ENCODINGS
 from logic.engine.errors import (
     PrologError,
     domain_error,

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from logic.builtins.omissions import omission
 from logic.builtins.recursion import is_left_recursive
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.engine.foreign import BUILTINS, MACHINE, OUT, TERM, builtin
 from logic.engine.machine import Machine
 from logic.engine.program import Predicate, Program

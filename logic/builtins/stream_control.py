@@ -8,7 +8,8 @@ from logic.builtins.file_streams import OPEN_MODES, open_file
 from logic.builtins.formatted_output import STRICT_TEXT
 from logic.builtins.stream_kinds import INPUT, OUTPUT, STREAM, any_stream, streams_of
 from logic.builtins.stream_properties import OPTIONS, choice, configure, truth
-from logic.builtins.streams import ENCODINGS, Stream, Streams, StringInput
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import ENCODINGS, Stream, StringInput
 from logic.engine.errors import PrologError, domain_error, uninstantiation_error
 from logic.engine.foreign import (
     ATOM,

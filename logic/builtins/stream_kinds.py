@@ -4,7 +4,8 @@ from typing import Any
 
 import cython
 
-from logic.builtins.streams import StandardStream, Stream, Streams, StringOutput
+from logic.builtins.stream_table import StandardStream, Streams
+from logic.builtins.streams import Stream, StringOutput
 from logic.engine.cells import (
     LIST,
     NIL,

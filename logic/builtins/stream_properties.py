@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator
 from typing import Any
 
 from logic.builtins.stream_kinds import OUTPUT, STREAM, streams_of
-from logic.builtins.streams import ENCODINGS, TEXT_LIMIT, Stream, Streams, io_error
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import ENCODINGS, TEXT_LIMIT, Stream, io_error
 from logic.engine.errors import domain_error, instantiation_error, type_error
 from logic.engine.foreign import (
     ATOM,

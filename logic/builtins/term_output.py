@@ -8,7 +8,8 @@ import cython
 from logic.builtins.flags import PRINTING, QUOTING, Flags
 from logic.builtins.operator_table import checked_priority
 from logic.builtins.stream_kinds import OUTPUT, current_output, streams_of
-from logic.builtins.streams import Stream, Streams, StringOutput
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import Stream, StringOutput
 from logic.builtins.term_options import TermOptions
 from logic.engine.errors import domain_error
 from logic.engine.foreign import ITEMS, MACHINE, MODULE, OUT, TERM, builtin
@@ -112,6 +113,11 @@ def _plain_text(machine: Machine, term: Any) -> str:
     return written(term, machine.program.user.operators, False)
 
 
+@cython.cfunc
+def _canonical_text(machine: Machine, term: Any) -> str:
+    return canonical(term, name_variables(term) if machine.exported else None)
+
+
 @builtin("write", MACHINE, OUTPUT, TERM)
 def write_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As write/1, to a stream."""
@@ -151,13 +157,13 @@ def writeq(machine: Machine, term: Any) -> None:
 @builtin("write_canonical", MACHINE, OUTPUT, TERM)
 def write_canonical_to(machine: Machine, stream: Stream, term: Any) -> None:
     """As write_canonical/1, to a stream."""
-    stream.write(canonical(term, name_variables(term) if machine.exported else None))
+    stream.write(_canonical_text(machine, term))
 
 
 @builtin("write_canonical", MACHINE, TERM)
 def write_canonical(machine: Machine, term: Any) -> None:
     """Writes Term so that it reads back whatever the operators are."""
-    write_canonical_to(machine, current_output(machine), term)
+    current_output(machine).write(_canonical_text(machine, term))
 
 
 @builtin("write_term", MACHINE, MODULE, OUTPUT, TERM, ITEMS)

@@ -124,6 +124,12 @@ def _small(heap: Heap, cell: Cell) -> Any:
     heap.countdown -= arity
     if heap.countdown < 0:
         return None
+    if arity == 3 or arity == 4:
+        one, two = _small(heap, words[at]), _small(heap, words[at + 1])
+        three = _small(heap, words[at + 2])
+        if arity == 3:
+            return compound(name, (one, two, three))
+        return compound(name, (one, two, three, _small(heap, words[at + 3])))
     items = []
     i: Word
     for i in range(arity):
@@ -206,7 +212,7 @@ def _leaf(heap: Heap, cell: Cell) -> Any:
             heap.imported[variable] = cell
         return variable
     if kind(cell) == STRING:
-        return String(heap.symbols.unbox(cell))
+        return _STRING(heap.symbols.unbox(cell))
     if kind(cell) == OPAQUE:
         return heap.symbols.unbox(cell)
     if kind(cell) == BIG_INTEGER or kind(cell) == RATIONAL:
@@ -360,5 +366,6 @@ def forget_variables(heap: Heap) -> None:
         heap.exported.clear()
 
 
+_STRING = cython.declare(type, String)
 _LEAST = cython.declare(object, SMALL_MIN)
 _GREATEST = cython.declare(object, SMALL_MAX)

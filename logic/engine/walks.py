@@ -1,6 +1,6 @@
 """Walks over one term: its variables, its cycles, and its shape as a list."""
 
-from typing import Final
+from typing import Any, Final
 
 import cython
 
@@ -117,7 +117,7 @@ def cycle_entries(heap: Heap, term: Cell) -> list[Cell]:
     if not heap.repeating:
         return []
     is_open: dict[Cell, bool] = {}
-    entries: dict[Cell, None] = {}
+    entries: dict[Cell, Any] = {}
     work.size = 0
     work.push(term)
     while work.size:

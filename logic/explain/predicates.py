@@ -3,7 +3,7 @@
 from typing import Any
 
 from logic.bridge import instance_of
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.builtins.tabling import modes_of
 from logic.engine.clauses import clauses_of, decode, reference_to
 from logic.engine.compiler import single_sided

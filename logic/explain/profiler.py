@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from time import perf_counter
 
 from logic.builtins.messages import show
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.engine.errors import indicator
 from logic.engine.foreign import ATOM, CELL, INTEGER, MACHINE, OUT, builtin
 from logic.engine.machine import Machine

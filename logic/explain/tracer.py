@@ -10,7 +10,7 @@ from typing import Any
 
 from logic.builtins.definitions import indicated, listed
 from logic.builtins.messages import show
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.display import clipped
 from logic.engine.errors import domain_error, existence_error, indicator, type_error
 from logic.engine.foreign import ATOM, CELL, INTEGER, MACHINE, MODULE, TERM, builtin

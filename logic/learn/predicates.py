@@ -9,7 +9,7 @@ import numpy as np
 
 import logic.learn.row_predicates  # noqa: F401 - registers its builtins
 from logic.bridge import instance_of, served
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.engine.errors import instantiation_error, type_error
 from logic.engine.foreign import ATOM, INTEGER, ITEMS, MACHINE, OUT, TERM, builtin, host_builtin
 from logic.engine.machine import Machine

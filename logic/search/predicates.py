@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from logic.bridge import instance_of
-from logic.builtins.streams import Streams
+from logic.builtins.stream_table import Streams
 from logic.builtins.variables import temporary_values
 from logic.engine.cells import PAIR
 from logic.engine.convert import to_cell

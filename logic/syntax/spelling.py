@@ -19,6 +19,7 @@ UNICODE_ESCAPES: Final = 2
 
 FIRST_BYTES: Final = 400
 WORD_DIGITS: Final = 21
+SCALE: Final = 10_000  # of the floats that need no general conversion
 
 _ESCAPES = dict(zip("\a\b\t\n\v\f\r\\", (f"\\{letter}" for letter in "abtnvfr\\"), strict=True))
 
@@ -209,6 +210,33 @@ class Speller:
         self._digits(abs(number))
         self._last = "0"
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    @cython.cdivision(True)
+    def short_float(self, number: cython.double) -> cython.bint:
+        """Write a float if it has few decimals, and tell whether it had.
+
+        No two decimals of 15 digits are the same float, so one that is this float is its shortest.
+        """
+        size: cython.double = abs(number)
+        if not 0 < size < 1e11:
+            return False
+        scaled: cython.longlong = cython.cast(cython.longlong, size * SCALE + 0.5)
+        if cython.cast(cython.double, scaled) / SCALE != size:
+            return False
+        self._separate("-" if number < 0 else "0")
+        self._make_room(WORD_DIGITS)
+        if number < 0:
+            self._byte(ord("-"))
+        self._digits(scaled // SCALE)
+        point: cython.Py_ssize_t = self._size
+        self._digits(SCALE + scaled % SCALE)  # its leading 1 keeps the place of the point
+        self._bytes[point] = ord(".")
+        while self._size > point + 2 and self._bytes[self._size - 1] == ord("0"):
+            self._size -= 1
+        self._last = "0"
+        return True
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -18,6 +18,7 @@ from typing import Any
 import cython
 
 LIST_FUNCTOR = "[|]"
+_LIST = cython.declare(str, LIST_FUNCTOR)
 _NOTHING = object()
 
 
@@ -183,7 +184,7 @@ def prepend(items: list[Any], tail: object) -> Any:
     if type(tail) is list:
         return items + tail
     for item in reversed(items):
-        tail = compound(LIST_FUNCTOR, (item, tail))
+        tail = compound(_LIST, (item, tail))
     return tail
 
 

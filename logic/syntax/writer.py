@@ -43,6 +43,10 @@ CLOSING: Final = 4
 # Python can be set to refuse to print larger integers, and is quadratic on them.
 SHORT_BITS: Final = 2000
 KEPT_TEXT: Final = 300
+# Declared, so that a use is no look-up in the module's dictionary.
+_LIST = cython.declare(str, LIST_FUNCTOR)
+_STRING = cython.declare(type, String)
+_STANDARD = cython.declare(Operators, STANDARD)
 _LEAST_WORD = cython.declare(object, -(1 << 62))
 _GREATEST_WORD = cython.declare(object, 1 << 62)
 
@@ -212,13 +216,16 @@ class _Writer:
             variable: Var = term
             names = self.variable_names
             self.out.token(variable.name if names is None else names.get(variable, variable.name))
-        elif type(term) is not float and isinstance(term, String):
+        elif isinstance(term, _STRING):
             if self.quoted:
                 self.out.quoted(str(term), self.string_quote, self.escapes)
             else:
                 self.out.verbatim(str(term))
         elif isinstance(term, float):
-            self.out.token(self.float_format(term) if self.float_format else _format_float(term))
+            if self.float_format is not None:
+                self.out.token(self.float_format(term))
+            elif not self.out.short_float(term):
+                self.out.token(_format_float(term))
         elif isinstance(term, str):
             self.atom(str.__str__(term))
         else:
@@ -233,7 +240,7 @@ class _Writer:
         elif self.dotlists or self.no_lists:
             cells: Any = []
             for item in reversed(items):
-                cells = compound(LIST_FUNCTOR, (item, cells))
+                cells = compound(_LIST, (item, cells))
             self.begin_compound(cells, ARGUMENT_PRIORITY, depth)
         else:
             self.out.token("[")
@@ -264,12 +271,12 @@ class _Writer:
             if not self.ignore_ops:
                 operator = self.operators.find(name, PREFIX) or self.operators.find(name, POSTFIX)
         elif arity == 2:
-            if self.dotlists and name == LIST_FUNCTOR:
+            if self.dotlists and name == _LIST:
                 self.out.token(".")
                 self.out.mark("(")
                 self.push(ARGUMENTS, term.args, depth + 1)
                 return 0
-            if name == "[|]" and not self.no_lists:
+            if name == _LIST and not self.no_lists:
                 self.out.token("[")
                 self.push(CELLS, term, depth + 1)
                 return 0
@@ -345,7 +352,7 @@ class _Writer:
         elif index and 0 < self.max_depth < depth:
             self.out.verbatim("|...")
             self.close("]")
-        elif frame.kind == ELEMENTS or is_compound(rest, LIST_FUNCTOR, 2):
+        elif frame.kind == ELEMENTS or is_compound(rest, _LIST, 2):
             if frame.kind == ELEMENTS:
                 element = rest[index]
             else:
@@ -435,7 +442,7 @@ def _finish(writer: _Writer) -> str:
         frame: _Frame
         for frame in writer.frames:
             frame.parts = None
-        writer.operators, writer.variable_names = STANDARD, None
+        writer.operators, writer.variable_names = _STANDARD, None
         _SPARE.append(writer)
     return text
 
@@ -452,7 +459,7 @@ def written(term: object, operators: Operators, quoted: cython.bint) -> str:
 @cython.ccall
 def canonical(term: object, variable_names: dict[Var, str] | None) -> str:
     """What `write_canonical/1` prints."""
-    writer: _Writer = _new_writer(STANDARD, True, False, "")
+    writer: _Writer = _new_writer(_STANDARD, True, False, "")
     writer.ignore_ops = writer.quote_non_ascii = True
     writer.brace_terms, writer.variable_names = False, variable_names
     writer.begin(term, MAX_PRIORITY, 1, False)

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 from logic import KnowledgeBase
 from logic.builtins.clause_text import take_clause
-from logic.builtins.streams import Stream, Streams
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import Stream
 from logic.display import aligned
 
 COMMAND = re.compile(r"\s*:([a-z]\w*)\.?(.*)", re.DOTALL)

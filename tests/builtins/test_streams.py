@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from logic.builtins.clause_text import take_clause
 from logic.builtins.file_streams import FileStream
-from logic.builtins.streams import END_OF_FILE, Streams, StringInput, StringOutput
+from logic.builtins.stream_table import Streams
+from logic.builtins.streams import END_OF_FILE, StringInput, StringOutput
 from logic.engine.errors import PrologError
 from logic.syntax.terms import Term
 

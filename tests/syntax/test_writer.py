@@ -41,6 +41,16 @@ def test_terms_are_written_as_swi_prolog_writes_them(options):
     assert differences(texts, ours, theirs) == []
 
 
+def test_a_float_with_few_decimals_is_written_in_its_shortest_form():
+    random = Random(5)
+    for _ in range(20_000):
+        bound = 10 ** random.randint(1, 15)
+        number = random.randint(-bound, bound) / 10 ** random.randint(0, 4)
+        for each in (number, math.nextafter(number, 1e20)):
+            assert write_term(each) == format_number(each)
+    assert write_term(Term("-", Term("-", 1.5), -0.25)) == "- 1.5- -0.25"
+
+
 def test_floats_are_written_as_swi_prolog_writes_them():
     random = Random(1)
     floats = [struct.unpack("d", random.randbytes(8))[0] for _ in range(500)]

@@ -1,5 +1,9 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# Installs a program, given its name in Homebrew and in Debian.
+install = { command -v brew >/dev/null && brew install $(1); } \
+  || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq $(2); }
 
 .PHONY: run test test-uncompiled check sanitize bench reference build oracle clean
 
@@ -34,6 +38,7 @@ reference: build
 	$(BIN)/python -m logic.builtins.reference > docs/reference.md
 
 bench: build oracle
+	@command -v gplc >/dev/null || $(call install,gnu-prolog,gprolog)
 	$(BIN)/pip install --quiet --requirement bench/requirements.txt
 	$(BIN)/python -m bench
 
@@ -52,10 +57,8 @@ build: .venv/installed
 	touch $@
 
 # SWI-Prolog checks the tests and is the peer of the benchmarks. The product never needs it.
-SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 oracle:
-	@command -v swipl >/dev/null || { command -v brew >/dev/null && brew install swi-prolog; } \
-	  || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq swi-prolog-nox; }
+	@command -v swipl >/dev/null || $(call install,swi-prolog,swi-prolog-nox)
 
 clean:
 	rm -rf build dist .venv *.egg-info

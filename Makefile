@@ -17,7 +17,7 @@ test: build oracle
 test-uncompiled: .venv/installed oracle
 	LOGIC_UNCOMPILED=1 $(BIN)/pytest -q -n auto tests/engine
 
-check: build
+check: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -42,9 +42,12 @@ bench: build oracle
 	$(BIN)/pip install --quiet --requirement bench/requirements.txt
 	$(BIN)/python -m bench
 
+# With ccache installed, one clone's build serves the next.
+CACHED := $(if $(shell command -v ccache),CC="ccache $(CC)" CCACHE_BASEDIR="$(CURDIR)" CCACHE_NOHASHDIR=1)
+
 # A stale extension module would shadow its edited source, so everything builds first.
 build: .venv/installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(CACHED) $(BIN)/python setup.py --quiet build_ext --inplace
 	$(BIN)/python -m compileall -q logic repl
 
 # The checkout goes on the path directly: `pip install --editable` would compile it all a second time.

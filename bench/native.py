@@ -13,7 +13,7 @@ timed_top :- cpu_time(A), top, cpu_time(B), T is (B - A) / 1000, nl, write(T), n
 :- initialization(timed_top).
 """
 # In KB. It never collects garbage.
-STACKS = ["--global-size", "2000000", "--local-size", "500000", "--trail-size", "500000"]
+STACKS = ["--global-size", "1000000", "--local-size", "200000", "--trail-size", "200000"]
 
 
 def rows() -> Iterator[Row]:

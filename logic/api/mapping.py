@@ -8,7 +8,6 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
-from hashlib import blake2b
 from itertools import islice
 from pickle import loads
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
@@ -93,6 +92,8 @@ _building = threading.Lock()
 
 
 def _in_process(pickled: bytes, job: Job, rows: Inputs) -> Results:
+    from hashlib import blake2b
+
     digest = blake2b(pickled).digest()
     with _building:
         kb = _built[digest] = _built.pop(digest) if digest in _built else loads(pickled)

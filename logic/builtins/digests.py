@@ -1,7 +1,6 @@
 """Message digests and base 64, for the libraries md5, sha, crypto and base64."""
 
 import base64
-import hashlib
 from contextlib import suppress
 
 from logic.builtins.streams import ENCODINGS
@@ -9,8 +8,6 @@ from logic.builtins.text import TEXT
 from logic.engine.errors import domain_error, error, representation_error
 from logic.engine.foreign import ATOM, OUT, builtin
 from logic.syntax.terms import Term
-
-ALGORITHMS = hashlib.algorithms_guaranteed - {"shake_128", "shake_256"}
 
 
 def _encoded(text: str, encoding: str) -> bytes:
@@ -25,7 +22,9 @@ def _encoded(text: str, encoding: str) -> bytes:
 @builtin("$digest", ATOM, TEXT, ATOM, OUT)
 def digest(algorithm: str, text: str, encoding: str) -> str:
     """Hash is the digest of Text in Encoding, in hexadecimal."""
-    if algorithm not in ALGORITHMS:
+    import hashlib  # loads OpenSSL, which most programs never need
+
+    if algorithm not in hashlib.algorithms_guaranteed - {"shake_128", "shake_256"}:
         raise domain_error("algorithm", algorithm)
     return hashlib.new(algorithm, _encoded(text, encoding), usedforsecurity=False).hexdigest()
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack
 from functools import cache
+from io import BytesIO, TextIOWrapper
 from os.path import isfile
 from pathlib import Path
 from typing import Any
@@ -57,9 +58,10 @@ def load_text(
 def read_source(path: Path) -> str:
     """The text of a file: UTF-8, unless it has an `encoding/1` directive."""
     try:
-        declared = ENCODING_DIRECTIVE.search(path.read_bytes())
+        data = path.read_bytes()
+        declared = ENCODING_DIRECTIVE.search(data)
         codec = ENCODINGS.get(declared[1].decode() if declared else "utf8", ENCODINGS["utf8"])[0]
-        text = path.read_text(encoding=codec).removeprefix("\ufeff")
+        text = TextIOWrapper(BytesIO(data), codec).read().removeprefix("\ufeff")
     except UnicodeDecodeError as fault:
         line = fault.object.count(b"\n", 0, fault.start) + 1
         place = Term("file", str(path), line, 0, fault.start)

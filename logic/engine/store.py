@@ -14,9 +14,13 @@ import cython
 
 from logic.engine.words import Word, Words, allocate, copy_words, release, resize
 
-EXACT_SIZES: Final = 64  # larger blocks are rounded up to a quarter of a power of two
-SIZE_CLASSES: Final = EXACT_SIZES + 4 * 64
+EXACT_SIZES: Final = 64  # larger blocks are rounded up to an eighth of a power of two
+SIZE_CLASSES: Final = EXACT_SIZES + 8 * 32
 MAX_WORDS: Final = 1 << 31  # an address must fit in a CODE cell
+
+# As a fraction of 2**31 its continued fraction has no term above 3, so it spreads a run of any
+# length evenly. The nearest to the golden ratio does not: it bunches a run of a million.
+MULTIPLIER: Final = 0x4E7CD4D7
 
 TABLE_SLOTS: Final = 0
 TABLE_USED: Final = 1
@@ -131,7 +135,7 @@ class Store:
 def scatter(key: Word) -> Word:
     """A hash of 31 bits, best in the high ones. No step overflows, compiled or not."""
     folded: Word = ((key >> 3 & 0x7FFFFFFF) + (key >> 34) * 0x3C6EF35F) & 0x7FFFFFFF
-    return folded * 0x4F1BBCDD & 0x7FFFFFFF  # by the golden ratio, which spreads runs evenly
+    return folded * MULTIPLIER & 0x7FFFFFFF
 
 
 @cython.cfunc
@@ -179,7 +183,7 @@ def _wipe(words: Words, start: Word, count: Word) -> cython.void:
 def _granularity(size: Word) -> Word:
     """The exponent of the step between sizes near this one."""
     exponent: Word = 0
-    while size >> exponent >= 8:
+    while size >> exponent >= 16:
         exponent += 1
     return exponent
 
@@ -201,4 +205,4 @@ def _size_class(rounded: Word) -> Word:
     if rounded < EXACT_SIZES:
         return rounded
     exponent: Word = _granularity(rounded)
-    return EXACT_SIZES + 4 * exponent + (rounded >> exponent) - 4
+    return EXACT_SIZES + 8 * exponent + (rounded >> exponent) - 8
